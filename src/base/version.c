@@ -1,0 +1,6 @@
+#include <shorthaul/base.h>
+
+const char *haul_version(void)
+{
+    return HAUL_VERSION;
+}

@@ -1,0 +1,1 @@
+add_library(haul_codec OBJECT array.c)

@@ -1,0 +1,1 @@
+# Each folder adds the test programs of one module.
