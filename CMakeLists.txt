@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(Shorthaul VERSION 0.1.0 DESCRIPTION "Makes HPC programs move less data" LANGUAGES C)
 
+option(SHORTHAUL_COMMAND "Build the shorthaul command (needs Jansson)" ON)
 option(SHORTHAUL_TESTS "Build the tests" OFF)
 option(SHORTHAUL_BENCHMARKS "Build the benchmarks" OFF)
 option(SHORTHAUL_FUZZERS "Build the fuzzers (needs Clang)" OFF)
@@ -18,6 +19,9 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}
 add_subdirectory(src/base)
 add_subdirectory(src/codec)
 include(cmake/Library.cmake)
+if(SHORTHAUL_COMMAND)
+  add_subdirectory(src/cli)
+endif()
 
 if(SHORTHAUL_TESTS)
   enable_testing()
