@@ -1,3 +1,3 @@
-add_library(haul_base OBJECT error.c version.c)
+add_library(haul_base OBJECT cpu.c error.c pool.c version.c)
 set_source_files_properties(version.c PROPERTIES
   COMPILE_DEFINITIONS HAUL_VERSION="${PROJECT_VERSION}")
