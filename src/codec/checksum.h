@@ -1,0 +1,17 @@
+#ifndef HAUL_CODEC_CHECKSUM_H
+#define HAUL_CODEC_CHECKSUM_H
+
+#include "base/bytes.h"
+
+#define CHECKSUM_SIZE 8
+
+/* Fuzzers cannot forge checksums, so their builds accept any and reach the parsers behind. */
+static inline bool checksum_matches(const uint8_t *stored, uint64_t computed)
+{
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    computed = load_integer(stored, CHECKSUM_SIZE);
+#endif
+    return load_integer(stored, CHECKSUM_SIZE) == computed;
+}
+
+#endif

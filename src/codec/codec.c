@@ -1,0 +1,79 @@
+/* The codec's handle: kernels, threads and their memory. */
+#include "codec/codec.h"
+
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "base/integers.h"
+#include "base/pool.h"
+
+#include <stdlib.h>
+
+static enum haul_status equip(struct haul_codec *codec, struct haul_error *error)
+{
+    HAUL_TRY(haul_isa_choose(&codec->isa, error));
+    for (unsigned thread = 0; thread < codec->threads; thread++)
+        if (!haul_workspace_allocate(&codec->workspaces[thread], haul_kernels(codec->isa)))
+            return haul_fail(error, HAUL_NO_MEMORY, "out of memory for a codec of %u threads",
+                             codec->threads);
+    return haul_pool_create(codec->threads, &codec->pool, error);
+}
+
+enum haul_status haul_codec_create(unsigned threads, struct haul_codec **codec,
+                                   struct haul_error *error)
+{
+    *codec = NULL;
+    if (threads > HAUL_MAX_THREADS)
+        return haul_fail(error, HAUL_BAD_ARGUMENT, "%u threads is past the limit of %d", threads,
+                         HAUL_MAX_THREADS);
+    if (threads == 0)
+        threads = (unsigned)smaller(haul_cpu_count(), HAUL_MAX_THREADS);
+    struct haul_codec *made = calloc(1, sizeof *made + threads * sizeof(struct workspace));
+    if (!made)
+        return haul_fail(error, HAUL_NO_MEMORY, "out of memory for a codec");
+    made->threads = threads;
+    enum haul_status status = equip(made, error);
+    if (status == HAUL_OK)
+        *codec = made;
+    else
+        haul_codec_destroy(made);
+    return status;
+}
+
+void haul_codec_destroy(struct haul_codec *codec)
+{
+    if (!codec)
+        return;
+    haul_pool_destroy(codec->pool);
+    for (unsigned thread = 0; thread < codec->threads; thread++)
+        haul_workspace_release(&codec->workspaces[thread]);
+    free(codec);
+}
+
+const char *haul_codec_isa(const struct haul_codec *codec)
+{
+    return haul_isa_name(codec->isa);
+}
+
+struct errand {
+    struct haul_codec *codec;
+    void (*task)(void *job, struct workspace *work);
+    void *job;
+};
+
+static void run_errand(void *context, unsigned thread)
+{
+    const struct errand *errand = context;
+    float_mode callers = float_mode_reset();
+    errand->task(errand->job, &errand->codec->workspaces[thread]);
+    float_mode_restore(callers);
+}
+
+void haul_codec_run(struct haul_codec *codec, size_t pieces,
+                    void (*task)(void *job, struct workspace *work), void *job)
+{
+    struct errand errand = {codec, task, job};
+    if (pieces > 1 && codec->threads > 1)
+        haul_pool_run(codec->pool, run_errand, &errand);
+    else
+        run_errand(&errand, 0);
+}

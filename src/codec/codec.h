@@ -1,0 +1,18 @@
+#ifndef HAUL_CODEC_CODEC_H
+#define HAUL_CODEC_CODEC_H
+
+#include "codec/workspace.h"
+
+struct haul_codec {
+    enum haul_isa isa;
+    unsigned threads;
+    struct haul_pool *pool;
+    struct workspace workspaces[]; /* one for each thread */
+};
+
+/* Runs `task` in the default floating-point mode, on several threads if it has several `pieces`.
+ * The task claims pieces until none is left. */
+void haul_codec_run(struct haul_codec *codec, size_t pieces,
+                    void (*task)(void *job, struct workspace *work), void *job);
+
+#endif

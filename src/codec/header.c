@@ -1,0 +1,176 @@
+#include "codec/header.h"
+
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "base/integers.h"
+#include "codec/checksum.h"
+
+enum {
+    MAGIC_SIZE = sizeof HAUL_STREAM_MAGIC - 1,
+    SIZE_FIELD = 2,
+    FORTRAN_ORDER = 1 << 0,
+    BIG_ENDIAN_VALUES = 1 << 1,
+};
+
+/* A header is short, so any version of the kernel will do, and no codec is needed. */
+static uint64_t checksum(const uint8_t *header, size_t size)
+{
+    return haul_kernels_portable.checksum(header, size - CHECKSUM_SIZE);
+}
+
+static uint8_t *put_array(uint8_t *out, const struct haul_array *array)
+{
+    unsigned layout =
+        (array->fortran_order ? FORTRAN_ORDER : 0) | (array->big_endian ? BIG_ENDIAN_VALUES : 0);
+    out = put_integer(out, array->type, 1);
+    out = put_integer(out, layout, 1);
+    out = put_integer(out, array->rank, 1);
+    for (unsigned axis = 0; axis < array->rank; axis++)
+        out = put_varint(out, array->shape[axis]);
+    return out;
+}
+
+static uint8_t *put_settings(uint8_t *out, const struct haul_info *info)
+{
+    const struct haul_settings *settings = &info->settings;
+    out = put_integer(out, settings->mode, 1);
+    out = put_integer(out, settings->preset, 1);
+    out = put_double(out, settings->bound);
+    out = put_double(out, info->absolute_bound);
+    out = put_integer(out, settings->fill_count, 1);
+    return put_bytes(out, settings->fills, settings->fill_count * sizeof(double));
+}
+
+static uint8_t *put_stages(uint8_t *out, const struct recipe *recipe)
+{
+    out = put_integer(out, (unsigned)__builtin_popcount(recipe->stages), 1);
+    for (unsigned stage = 0; stage < STAGE_COUNT; stage++) {
+        if (!(recipe->stages >> stage & 1))
+            continue;
+        size_t parameters = 1U << stage == STAGE_QUANTIZE ? sizeof recipe->grid.step : 0;
+        out = put_varint(put_integer(out, stage, 1), parameters);
+        if (parameters)
+            out = put_double(out, recipe->grid.step);
+    }
+    return out;
+}
+
+void haul_header_write(struct plan *plan, uint8_t header[MAX_HEADER_SIZE])
+{
+    uint8_t *size_field =
+        put_integer(put_bytes(header, HAUL_STREAM_MAGIC, MAGIC_SIZE), FORMAT_VERSION, 1);
+    uint8_t *out = put_array(size_field + SIZE_FIELD, &plan->info.array);
+    for (size_t axis = 0; axis < AXES; axis++)
+        out = put_varint(out, plan->tiling.tile[axis]);
+    out = put_stages(put_settings(out, &plan->info), &plan->recipe);
+    plan->header_size = (size_t)(out - header) + CHECKSUM_SIZE;
+    put_integer(size_field, plan->header_size, SIZE_FIELD);
+    plan->header_checksum = checksum(header, plan->header_size);
+    put_integer(out, plan->header_checksum, CHECKSUM_SIZE);
+}
+
+static enum haul_status truncated(struct haul_error *error, size_t available)
+{
+    return haul_fail(error, HAUL_DAMAGED,
+                     "the stream is truncated: it ends inside its header, after %zu bytes",
+                     available);
+}
+
+enum haul_status haul_header_size(const uint8_t *stream, size_t available, size_t *size,
+                                  struct haul_error *error)
+{
+    if (available == 0)
+        return haul_fail(error, HAUL_BAD_INPUT, "not a Shorthaul stream: it is empty");
+    if (memcmp(stream, HAUL_STREAM_MAGIC, smaller(available, MAGIC_SIZE)) != 0)
+        return haul_fail(error, HAUL_BAD_INPUT, "not a Shorthaul stream");
+    if (available < HEADER_PREFIX_SIZE)
+        return truncated(error, available);
+    unsigned version = stream[MAGIC_SIZE];
+    if (version > FORMAT_VERSION)
+        return haul_fail(error, HAUL_UNSUPPORTED,
+                         "the stream has format version %u, newer than the %d that Shorthaul %s "
+                         "reads; upgrade Shorthaul",
+                         version, FORMAT_VERSION, haul_version());
+    *size = load_integer(stream + MAGIC_SIZE + 1, SIZE_FIELD);
+    if (version == 0 || *size < HEADER_PREFIX_SIZE + CHECKSUM_SIZE || *size > MAX_HEADER_SIZE)
+        return haul_fail(error, HAUL_DAMAGED, "the stream's header is damaged");
+    return HAUL_OK;
+}
+
+static bool take_array(struct reader *in, struct haul_info *info)
+{
+    struct haul_array *array = &info->array;
+    array->type = (enum haul_type)take_integer(in, 1);
+    uint64_t layout = take_integer(in, 1);
+    array->fortran_order = layout & FORTRAN_ORDER;
+    array->big_endian = layout & BIG_ENDIAN_VALUES;
+    array->rank = (unsigned)take_integer(in, 1);
+    for (unsigned axis = 0; axis < smaller(array->rank, HAUL_MAX_RANK); axis++)
+        array->shape[axis] = take_varint(in);
+    return layout <= (FORTRAN_ORDER | BIG_ENDIAN_VALUES) &&
+           haul_array_size(array, &info->size, NULL) == HAUL_OK;
+}
+
+static bool take_tiling(struct reader *in, struct plan *plan)
+{
+    size_t tile[AXES];
+    for (size_t axis = 0; axis < AXES; axis++)
+        tile[axis] = take_varint(in);
+    return haul_tiling_adopt(&plan->info.array, tile, &plan->tiling);
+}
+
+static bool take_settings(struct reader *in, struct haul_info *info)
+{
+    struct haul_settings *settings = &info->settings;
+    settings->mode = (enum haul_mode)take_integer(in, 1);
+    settings->preset = (enum haul_preset)take_integer(in, 1);
+    settings->bound = take_double(in);
+    info->absolute_bound = take_double(in);
+    settings->fill_count = (unsigned)take_integer(in, 1);
+    for (unsigned index = 0; index < smaller(settings->fill_count, HAUL_MAX_FILLS); index++)
+        settings->fills[index] = take_double(in);
+    return haul_settings_check(settings, info->array.type, NULL) == HAUL_OK &&
+           isfinite(info->absolute_bound) && info->absolute_bound >= 0;
+}
+
+static bool take_stages(struct reader *in, struct plan *plan)
+{
+    struct recipe *recipe = &plan->recipe;
+    recipe->swap = plan->info.array.big_endian;
+    for (uint64_t left = take_integer(in, 1); left > 0; left--) {
+        uint64_t stage = take_integer(in, 1);
+        if (stage >= STAGE_COUNT || recipe->stages >> stage != 0)
+            return false;
+        recipe->stages |= 1U << stage;
+        bool has_step = 1U << stage == STAGE_QUANTIZE;
+        if (take_varint(in) != (has_step ? sizeof recipe->grid.step : 0))
+            return false;
+        if (has_step)
+            recipe->grid.step = take_double(in);
+    }
+    return !(recipe->stages & STAGE_QUANTIZE) ||
+           haul_grid_step_is_valid(recipe->grid.step, plan->tiling.value_size);
+}
+
+enum haul_status haul_header_read(const uint8_t *stream, size_t available, struct plan *plan,
+                                  struct haul_error *error)
+{
+    size_t size;
+    HAUL_TRY(haul_header_size(stream, available, &size, error));
+    if (available < size)
+        return truncated(error, available);
+    *plan = (struct plan){.info.version = stream[MAGIC_SIZE],
+                          .header_size = size,
+                          .header_checksum = checksum(stream, size)};
+    if (!checksum_matches(stream + size - CHECKSUM_SIZE, plan->header_checksum))
+        return haul_fail(error, HAUL_DAMAGED, "the stream's header is damaged: wrong checksum");
+    struct reader in = {stream + HEADER_PREFIX_SIZE, size - HEADER_PREFIX_SIZE - CHECKSUM_SIZE,
+                        false};
+    float_mode callers = float_mode_reset();
+    bool sound = take_array(&in, &plan->info) && take_tiling(&in, plan) &&
+                 take_settings(&in, &plan->info) && take_stages(&in, plan);
+    float_mode_restore(callers);
+    if (!sound || in.overrun || in.left > 0)
+        return haul_fail(error, HAUL_DAMAGED, "the stream's header is malformed");
+    return HAUL_OK;
+}

@@ -1,0 +1,216 @@
+#include "codec/records.h"
+
+#include "base/error.h"
+#include "base/integers.h"
+#include "base/pool.h"
+
+enum {
+    PORTION_PER_THREAD = 2 << 20,
+    MAX_PORTION = 32 << 20,
+};
+
+struct portion haul_records_portion(const struct haul_codec *codec, const struct plan *plan,
+                                    size_t first_tile)
+{
+    size_t size = smaller((size_t)codec->threads * PORTION_PER_THREAD, MAX_PORTION);
+    return haul_tiling_portion(&plan->tiling, first_tile, size);
+}
+
+struct portion haul_records_largest_portion(const struct haul_codec *codec, const struct plan *plan)
+{
+    struct portion portion = haul_records_portion(codec, plan, 0);
+    if (portion.tile_count > 0) /* the first may include short bands that a later one does not */
+        portion.size = portion.tile_count / plan->tiling.tiles_per_band * plan->tiling.band_size;
+    return portion;
+}
+
+/* It covers the header and the tile's number too, so a record is sound only in its own place. */
+static uint64_t record_checksum(const struct workspace *work, const struct plan *plan,
+                                size_t number, const uint8_t *record, size_t size)
+{
+    return work->kernels->checksum(record, size - CHECKSUM_SIZE) + plan->header_checksum + number;
+}
+
+struct encoding {
+    const struct plan *plan;
+    const struct portion *portion;
+    const void *values;
+    uint8_t *out;
+    size_t capacity;
+    atomic_uint *sizes;
+    atomic_size_t next;
+};
+
+/* A record's place is known only once every earlier one has a size. Rather than wait for that, a
+ * thread holds a few finished records in staging and carries on. */
+struct placer {
+    struct encoding *job;
+    struct workspace *work;
+    size_t known;    /* records before this one are counted in `position` */
+    size_t position; /* where record `known` goes */
+    size_t held[STAGING_SLOTS];
+    size_t placed_count, held_count; /* ever; slot = count % STAGING_SLOTS */
+};
+
+static bool find_place(struct placer *placer, size_t tile)
+{
+    for (; placer->known < tile; placer->known++) {
+        size_t size = placer->job->sizes[placer->known];
+        if (size == 0)
+            return false;
+        placer->position += size;
+    }
+    return true;
+}
+
+/* Places the held records that it can, and waits until at most `may_keep` are left. */
+static void place_held(struct placer *placer, size_t may_keep)
+{
+    struct encoding *job = placer->job;
+    for (unsigned steps = 0; placer->placed_count < placer->held_count;) {
+        size_t slot = placer->placed_count % STAGING_SLOTS;
+        if (find_place(placer, placer->held[slot])) {
+            size_t size = job->sizes[placer->held[slot]];
+            if (placer->position + size <= job->capacity)
+                memcpy(job->out + placer->position, placer->work->staging[slot], size);
+            placer->placed_count++;
+        } else if (placer->held_count - placer->placed_count > may_keep) {
+            haul_pool_relax(&steps);
+        } else {
+            return;
+        }
+    }
+}
+
+/* Returns where to encode `tile`: in its final place if that is known and has room to spare. */
+static uint8_t *reserve(struct placer *placer, size_t tile, size_t count)
+{
+    place_held(placer, STAGING_SLOTS - 1);
+    if (placer->placed_count == placer->held_count && find_place(placer, tile) &&
+        placer->position + tile_room(count) <= placer->job->capacity)
+        return placer->job->out + placer->position;
+    size_t slot = placer->held_count++ % STAGING_SLOTS;
+    placer->held[slot] = tile;
+    return placer->work->staging[slot];
+}
+
+static size_t encode_record(struct workspace *work, const struct plan *plan, size_t number,
+                            const struct box *box, const struct box *ahead, uint8_t *record)
+{
+    size_t size = RECORD_FRAMING +
+                  haul_tile_encode(work, &plan->recipe, box, ahead, record + RECORD_SIZE_FIELD);
+    put_integer(record, size, RECORD_SIZE_FIELD);
+    put_integer(record + size - CHECKSUM_SIZE, record_checksum(work, plan, number, record, size),
+                CHECKSUM_SIZE);
+    return size;
+}
+
+static void encode_tiles(void *context, struct workspace *work)
+{
+    struct encoding *job = context;
+    const struct tiling *tiling = &job->plan->tiling;
+    const struct portion *portion = job->portion;
+    struct placer placer = {.job = job, .work = work};
+    /* Tiles are claimed one ahead, so that the next can be prefetched. */
+    for (size_t tile = job->next++, next; tile < portion->tile_count; tile = next) {
+        next = job->next++;
+        size_t number = portion->first_tile + tile;
+        struct box box = haul_tiling_box(tiling, portion, job->values, number);
+        struct box ahead;
+        if (next < portion->tile_count)
+            ahead = haul_tiling_box(tiling, portion, job->values, portion->first_tile + next);
+        uint8_t *record = reserve(&placer, tile, box_count(&box));
+        job->sizes[tile] = (unsigned)encode_record(
+            work, job->plan, number, &box, next < portion->tile_count ? &ahead : NULL, record);
+    }
+    place_held(&placer, 0);
+}
+
+size_t haul_records_encode(struct haul_codec *codec, const struct plan *plan,
+                           const struct portion *portion, const void *values, uint8_t *out,
+                           size_t capacity, atomic_uint *sizes)
+{
+    struct encoding job = {plan, portion, values, out, capacity, sizes, 0};
+    haul_codec_run(codec, portion->tile_count, encode_tiles, &job);
+    size_t total = 0;
+    for (size_t tile = 0; tile < portion->tile_count; tile++)
+        total += sizes[tile];
+    return total;
+}
+
+uint8_t *haul_records_index(const atomic_uint *sizes, size_t count, size_t *position, uint8_t *out)
+{
+    for (size_t tile = 0; tile < count; tile++) {
+        out = put_integer(out, *position, INDEX_ENTRY_SIZE);
+        *position += sizes[tile];
+    }
+    return out;
+}
+
+struct decoding {
+    const struct plan *plan;
+    const struct portion *portion;
+    struct records records;
+    void *values;
+    atomic_size_t next;
+    atomic_size_t first_damaged; /* the tile count if none is */
+};
+
+/* Relative to the records' start. The first must be 0 and each ends where the next begins, so
+ * every byte belongs to one record. */
+static size_t record_start(const struct decoding *job, size_t tile)
+{
+    if (tile == job->portion->tile_count)
+        return job->records.size;
+    return load_integer(job->records.index + tile * INDEX_ENTRY_SIZE, INDEX_ENTRY_SIZE) -
+           job->records.start;
+}
+
+static bool decode_record(const struct decoding *job, struct workspace *work, size_t tile)
+{
+    size_t start = record_start(job, tile);
+    size_t end = record_start(job, tile + 1);
+    if ((tile == 0 && start != 0) || end > job->records.size || start > end ||
+        end - start <= RECORD_FRAMING)
+        return false;
+    const uint8_t *record = job->records.bytes + start;
+    size_t size = end - start;
+    size_t number = job->portion->first_tile + tile;
+    if (load_integer(record, RECORD_SIZE_FIELD) != size ||
+        !checksum_matches(record + size - CHECKSUM_SIZE,
+                          record_checksum(work, job->plan, number, record, size)))
+        return false;
+    struct reader in = {record + RECORD_SIZE_FIELD, size - RECORD_FRAMING, false};
+    struct box box = haul_tiling_box(&job->plan->tiling, job->portion, job->values, number);
+    return haul_tile_decode(work, &job->plan->recipe, &in, &box) && in.left == 0;
+}
+
+static void decode_tiles(void *context, struct workspace *work)
+{
+    struct decoding *job = context;
+    for (size_t tile; (tile = job->next++) < job->first_damaged;) {
+        if (decode_record(job, work, tile))
+            continue;
+        size_t first = job->first_damaged;
+        while (tile < first && !atomic_compare_exchange_weak(&job->first_damaged, &first, tile))
+            continue;
+    }
+}
+
+enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan *plan,
+                                     const struct portion *portion, struct records records,
+                                     void *values, struct haul_error *error)
+{
+    struct decoding job = {plan, portion, records, values, 0, portion->tile_count};
+    haul_codec_run(codec, portion->tile_count, decode_tiles, &job);
+    if (job.first_damaged < portion->tile_count)
+        return haul_records_damaged(plan, portion->first_tile + job.first_damaged, error);
+    return HAUL_OK;
+}
+
+enum haul_status haul_records_damaged(const struct plan *plan, size_t number,
+                                      struct haul_error *error)
+{
+    return haul_fail(error, HAUL_DAMAGED, "the stream is damaged in tile %zu of %zu", number + 1,
+                     plan->tiling.tile_count);
+}

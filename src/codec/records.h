@@ -1,0 +1,57 @@
+/* Encodes and decodes many tiles, on all threads. A record is a tile's size, payload and checksum;
+ * the index that ends a stream has the position of each. */
+#ifndef HAUL_CODEC_RECORDS_H
+#define HAUL_CODEC_RECORDS_H
+
+#include "codec/checksum.h"
+#include "codec/codec.h"
+#include "codec/plan.h"
+#include "codec/tile.h"
+
+#include <stdatomic.h>
+
+enum {
+    RECORD_SIZE_FIELD = 4,
+    RECORD_FRAMING = RECORD_SIZE_FIELD + CHECKSUM_SIZE,
+    MAX_RECORD_GROWTH = RECORD_FRAMING + MAX_TILE_GROWTH,
+    INDEX_ENTRY_SIZE = 8,
+};
+
+/* The piece of an array that streams through at once: enough to busy every thread, and little
+ * enough to stay in the cache. */
+struct portion haul_records_portion(const struct haul_codec *codec, const struct plan *plan,
+                                    size_t first_tile);
+
+/* No such portion has more tiles or bytes than this. */
+struct portion haul_records_largest_portion(const struct haul_codec *codec,
+                                            const struct plan *plan);
+
+static inline size_t records_bound(const struct portion *portion)
+{
+    return portion->size + portion->tile_count * MAX_RECORD_GROWTH;
+}
+
+/* Sets `sizes`, which start as zeros, to each record's size, and returns their sum. If that is
+ * more than `capacity`, the output is incomplete. */
+size_t haul_records_encode(struct haul_codec *codec, const struct plan *plan,
+                           const struct portion *portion, const void *values, uint8_t *out,
+                           size_t capacity, atomic_uint *sizes);
+
+/* Writes the index entries of `count` records, the first at `*position`, which it advances. */
+uint8_t *haul_records_index(const atomic_uint *sizes, size_t count, size_t *position, uint8_t *out);
+
+/* The records of a portion: `size` bytes, from position `start` of the stream. */
+struct records {
+    const uint8_t *bytes;
+    size_t start, size;
+    const uint8_t *index; /* their entries, which need not be sound */
+};
+
+enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan *plan,
+                                     const struct portion *portion, struct records records,
+                                     void *values, struct haul_error *error);
+
+enum haul_status haul_records_damaged(const struct plan *plan, size_t number,
+                                      struct haul_error *error);
+
+#endif

@@ -1,0 +1,78 @@
+/* The halves of an f64 are predicted apart. The low half wraps as the whole value would, so this
+ * costs only a carry now and then, and every later stage works on 32 bits. */
+#include "codec/stages/fold.h"
+
+enum {
+    SIGN_LAST = 0x20,
+    SHIFT_MASK = 0x1f,
+    /* A sign on top widens its block by several bits when it changes; at the bottom it costs one
+     * bit in every block. They break even near one change in this many values. */
+    VALUES_PER_SIGN_CHANGE = 128,
+};
+
+static struct fold choose_fold(const struct kernels *kernels, const uint32_t *words, size_t count,
+                               bool has_sign)
+{
+    size_t sign_changes;
+    uint32_t seen = kernels->scan(words, count, &sign_changes);
+    struct fold fold = {
+        .shift = (unsigned)__builtin_ctz(seen | 0x80000000U),
+        .sign_last = has_sign && sign_changes > count / VALUES_PER_SIGN_CHANGE,
+    };
+    uint32_t first[BLOCK_LENGTH];
+    kernels->fold(words, 1, fold, first);
+    fold.base = first[0];
+    return fold;
+}
+
+struct half {
+    const uint32_t *source;
+    uint32_t *folded;
+    bool has_sign;
+};
+
+static uint8_t *encode_half(struct workspace *work, struct half half, size_t count,
+                            const struct predictor *axes, const struct box *ahead, uint8_t *out)
+{
+    struct fold fold = choose_fold(work->kernels, half.source, count, half.has_sign);
+    work->kernels->fold(half.source, count, fold, half.folded);
+    out = put_integer(out, fold.shift | (fold.sign_last ? SIGN_LAST : 0), 1);
+    out = put_integer(out, fold.base, sizeof fold.base);
+    return haul_lorenzo_encode(work, half.folded, count, axes, ahead, out);
+}
+
+uint8_t *haul_fold_encode(struct workspace *work, struct values values,
+                          const struct predictor *axes, const struct box *ahead, uint8_t *out)
+{
+    size_t count = values.count;
+    if (values.size == sizeof(float))
+        return encode_half(work, (struct half){values.at, work->low, true}, count, axes, ahead,
+                           out);
+    work->kernels->split(values.at, count, work->low, work->high);
+    out = encode_half(work, (struct half){work->low, work->low, false}, count, axes, ahead, out);
+    return encode_half(work, (struct half){work->high, work->high, true}, count, axes, NULL, out);
+}
+
+static bool decode_half(struct workspace *work, struct reader *in, size_t count,
+                        const struct box *ahead, uint32_t *folded, uint32_t *target)
+{
+    unsigned form = (unsigned)take_integer(in, 1);
+    struct fold fold = {form & SHIFT_MASK, form & SIGN_LAST, 0};
+    fold.base = (uint32_t)take_integer(in, sizeof fold.base);
+    if (form > (SIGN_LAST | SHIFT_MASK) || !haul_lorenzo_decode(work, in, count, ahead, folded))
+        return false;
+    work->kernels->unfold(folded, count, fold, target);
+    return true;
+}
+
+bool haul_fold_decode(struct workspace *work, struct reader *in, const struct box *ahead,
+                      struct values values)
+{
+    if (values.size == sizeof(float))
+        return decode_half(work, in, values.count, ahead, work->low, values.at);
+    if (!decode_half(work, in, values.count, NULL, work->low, work->low) ||
+        !decode_half(work, in, values.count, ahead, work->high, work->high))
+        return false;
+    work->kernels->join(work->low, work->high, values.count, values.at);
+    return true;
+}

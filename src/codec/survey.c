@@ -1,0 +1,160 @@
+#include "codec/survey.h"
+
+#include "base/error.h"
+#include "base/integers.h"
+#include "codec/codec.h"
+#include "codec/plan.h"
+
+#include <float.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum haul_status haul_survey_start(struct haul_codec *codec, const struct haul_array *array,
+                                   const struct haul_settings *settings, struct haul_survey *survey,
+                                   struct haul_error *error)
+{
+    size_t size;
+    HAUL_TRY(haul_array_size(array, &size, error));
+    HAUL_TRY(haul_settings_check(settings, array->type, error));
+    *survey = (struct haul_survey){
+        codec, haul_type_size(array->type), array->big_endian, *settings, 0, NO_EXTREMES};
+    return HAUL_OK;
+}
+
+enum haul_status haul_survey_create(struct haul_codec *codec, const struct haul_array *array,
+                                    const struct haul_settings *settings,
+                                    struct haul_survey **survey, struct haul_error *error)
+{
+    struct haul_survey started;
+    *survey = NULL;
+    HAUL_TRY(haul_survey_start(codec, array, settings, &started, error));
+    *survey = malloc(sizeof started);
+    if (!*survey)
+        return haul_fail(error, HAUL_NO_MEMORY, "out of memory for a survey");
+    **survey = started;
+    return HAUL_OK;
+}
+
+void haul_survey_destroy(struct haul_survey *survey)
+{
+    free(survey);
+}
+
+struct job {
+    struct haul_survey *survey;
+    const uint8_t *values;
+    size_t count;
+    atomic_size_t next;
+    pthread_mutex_t lock;
+};
+
+static void survey_pieces(void *context, struct workspace *work)
+{
+    struct job *job = context;
+    struct haul_survey *survey = job->survey;
+    const struct haul_settings *settings = &survey->settings;
+    struct extremes found = NO_EXTREMES;
+    for (size_t first; (first = atomic_fetch_add(&job->next, MAX_TILE_LENGTH)) < job->count;) {
+        size_t count = smaller(job->count - first, MAX_TILE_LENGTH);
+        const void *values = job->values + first * survey->value_size;
+        if (survey->swap) {
+            struct box box = dense_box(values, survey->value_size, 1, 1, count);
+            haul_box_gather(&box, true, work->values);
+            values = work->values;
+        }
+        kernels_for(work->kernels, survey->value_size)
+            ->survey(values, count, settings->fills, settings->fill_count, &found);
+    }
+    pthread_mutex_lock(&job->lock);
+    merge_extremes(&survey->extremes, &found);
+    pthread_mutex_unlock(&job->lock);
+}
+
+void haul_survey_add(struct haul_survey *survey, const void *values, size_t size)
+{
+    struct job job = {survey, values, size / survey->value_size, 0, PTHREAD_MUTEX_INITIALIZER};
+    haul_codec_run(survey->codec, divide_up(job.count, MAX_TILE_LENGTH), survey_pieces, &job);
+    survey->size_seen += size;
+}
+
+/* -99, -999, 9999, -999.9 and the like: the traditional marks for missing data. */
+static bool is_all_nines(double value)
+{
+    double size = fabs(value);
+    double shortfall = pow(10, ceil(log10(size))) - size;
+    return size >= 99 && size < 1e9 && shortfall > 0 &&
+           fabs(log10(shortfall) - fmin(0, round(log10(shortfall)))) < 0.03;
+}
+
+/* Whether `extreme`, which is `gap` beyond the other values, looks like a fill. `spread` is the
+ * range of those others. */
+static bool is_isolated(double extreme, double gap, double spread)
+{
+    const double isolation = 100;
+    const double huge = 1e9;
+    if (is_all_nines(extreme))
+        return gap > spread;
+    if (spread > 0)
+        return gap > isolation * spread;
+    /* A constant with one other value is usually a mask or a source, and meant. */
+    return fabs(extreme) >= huge && gap > 0.99 * fabs(extreme);
+}
+
+/* Gives the value that should have been declared, if there is one. Either end may have a fill, or
+ * both may. */
+static bool find_undeclared_fill(const struct extremes *extremes, double *fill)
+{
+    const double *top = extremes->top;
+    const double *bottom = extremes->bottom;
+    if (isinf(top[1]))
+        return false;
+    double top_gap = top[0] - top[1];
+    double bottom_gap = bottom[0] - bottom[1];
+    double middle = top[1] + bottom[1];
+    bool both = middle > 0 && is_isolated(top[0], top_gap, middle) &&
+                is_isolated(bottom[0], bottom_gap, middle);
+    if (both || is_isolated(top[0], top_gap, top[1] + bottom[0])) {
+        *fill = top[0];
+        return true;
+    }
+    *fill = -bottom[0];
+    return is_isolated(bottom[0], bottom_gap, top[0] + bottom[1]);
+}
+
+static enum haul_status refuse_fill(double fill, size_t value_size, struct haul_error *error)
+{
+    /* The fewest digits that, typed back, name the same value. */
+    char text[32];
+    for (int digits = FLT_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, fill + 0.0);
+        double typed = strtod(text, NULL);
+        if ((value_size == sizeof(float) ? (float)typed : typed) == fill)
+            break;
+    }
+    return haul_fail(error, HAUL_BAD_INPUT,
+                     "the value %s lies far from all others and would set the range of a relative "
+                     "bound; if it marks missing data, declare it with --fill %s, and otherwise "
+                     "give an absolute bound",
+                     text, text);
+}
+
+enum haul_status haul_survey_bound(const struct haul_survey *survey, const struct haul_info *info,
+                                   double *bound, struct haul_error *error)
+{
+    const struct haul_settings *settings = &info->settings;
+    if (!survey || survey->size_seen != info->size ||
+        survey->settings.fill_count != settings->fill_count ||
+        memcmp(survey->settings.fills, settings->fills, settings->fill_count * sizeof(double)) != 0)
+        return haul_fail(error, HAUL_BAD_ARGUMENT,
+                         "a relative bound needs a survey of the whole array, with the same fills");
+    double fill;
+    if (settings->bound > 0 && find_undeclared_fill(&survey->extremes, &fill))
+        return refuse_fill(fill, survey->value_size, error);
+    double range = fmin(survey->extremes.top[0] + survey->extremes.bottom[0], DBL_MAX);
+    /* The range and the product may each have been rounded up. */
+    *bound = range > 0 ? fmin(settings->bound * range, DBL_MAX) * (1 - 2 * DBL_EPSILON) : 0;
+    return HAUL_OK;
+}

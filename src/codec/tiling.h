@@ -1,0 +1,46 @@
+/* Cuts an array into tiles, numbered in C order.
+ *
+ * A band is the shortest run of tiles that covers one unbroken stretch of the array. Bands are
+ * limited in size, which is what lets any array stream through bounded memory. */
+#ifndef HAUL_CODEC_TILING_H
+#define HAUL_CODEC_TILING_H
+
+#include "codec/box.h"
+
+#include <shorthaul/codec.h>
+
+enum {
+    PLANES,
+    ROWS,
+    COLUMNS,
+    AXES,
+};
+
+struct tiling {
+    size_t value_size;
+    size_t extent[AXES]; /* the array, seen as three axes */
+    size_t tile[AXES];
+    size_t tiles_along[AXES];
+    size_t tile_count, tiles_per_band, band_size;
+};
+
+/* Whole bands: some tiles, and the bytes of the array that they cover. */
+struct portion {
+    size_t first_tile, tile_count;
+    size_t offset, size;
+};
+
+/* `array` must be valid. */
+struct tiling haul_tiling_choose(const struct haul_array *array);
+/* Returns false if the format does not allow tiles of this shape. */
+bool haul_tiling_adopt(const struct haul_array *array, const size_t tile[AXES],
+                       struct tiling *tiling);
+
+/* The bands from `first_tile` on that make about `size` bytes; empty at the end of the array. */
+struct portion haul_tiling_portion(const struct tiling *tiling, size_t first_tile, size_t size);
+
+/* Where tile `number` lies, given that the bytes of `portion` are at `values`. */
+struct box haul_tiling_box(const struct tiling *tiling, const struct portion *portion,
+                           const void *values, size_t number);
+
+#endif

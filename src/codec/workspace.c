@@ -1,0 +1,51 @@
+#include "codec/workspace.h"
+
+#include <stdlib.h>
+
+enum {
+    ALIGNMENT = 64,
+    SLACK = 2 * BLOCK_LENGTH, /* elements: kernels finish their last block */
+};
+
+struct allocator {
+    void **next;
+    bool failed;
+};
+
+/* Zeroed and aligned, with `before` more zeros in front. Pages cost nothing until they are used,
+ * and separate allocations let sanitizers see an overrun. */
+static void *allocate(struct allocator *allocator, size_t before, size_t count, size_t size)
+{
+    uint8_t *memory = calloc(before + ALIGNMENT + (count + SLACK) * size, 1);
+    *allocator->next++ = memory;
+    allocator->failed |= !memory;
+    return memory ? memory + before + ALIGNMENT - (uintptr_t)memory % ALIGNMENT : NULL;
+}
+
+bool haul_workspace_allocate(struct workspace *work, const struct kernels *kernels)
+{
+    const size_t length = MAX_TILE_LENGTH;
+    const size_t word = sizeof(uint32_t);
+    struct allocator allocator = {work->allocations, false};
+    work->kernels = kernels;
+    work->values = allocate(&allocator, ALIGNMENT, length, sizeof(double));
+    work->rearranged = allocate(&allocator, 0, length, sizeof(double));
+    work->distinct = allocate(&allocator, 0, length, sizeof(double));
+    work->low = allocate(&allocator, length * word, length, word);
+    work->high = allocate(&allocator, length * word, length, word);
+    work->lists[0] = allocate(&allocator, 0, length, word);
+    work->lists[1] = allocate(&allocator, 0, length, word);
+    work->widths = allocate(&allocator, 0, length / BLOCK_LENGTH, word);
+    work->widths_of_widths = allocate(&allocator, 0, length / BLOCK_LENGTH / BLOCK_LENGTH, word);
+    work->last_seen = allocate(&allocator, 0, 2 * length, sizeof(uint16_t));
+    work->rival = allocate(&allocator, 0, tile_room(length), 1);
+    for (size_t slot = 0; slot < STAGING_SLOTS; slot++)
+        work->staging[slot] = allocate(&allocator, 0, tile_room(length), 1);
+    return !allocator.failed;
+}
+
+void haul_workspace_release(struct workspace *work)
+{
+    for (size_t index = 0; index < WORKSPACE_BUFFERS; index++)
+        free(work->allocations[index]);
+}

@@ -1,0 +1,38 @@
+/* One thread's working memory, which is enough for any tile. */
+#ifndef HAUL_CODEC_WORKSPACE_H
+#define HAUL_CODEC_WORKSPACE_H
+
+#include "codec/kernels/kernels.h"
+
+enum {
+    MAX_TILE_LENGTH = 32768, /* values; also the most that a predictor's lags may add up to */
+    STAGING_SLOTS = 4,
+    WORKSPACE_BUFFERS = 11 + STAGING_SLOTS,
+};
+
+/* Bytes that encoding `count` values may write. An attempt that is later dropped can take 20 a
+ * value: 8 of codes, and a patch of 12. */
+static inline size_t tile_room(size_t count)
+{
+    return 24 * count + 4096;
+}
+
+struct workspace {
+    const struct kernels *kernels;
+    void *values;         /* a tile's values, dense and in the host's byte order */
+    void *rearranged;     /* the same by component, or the values of patches */
+    void *distinct;       /* the same without repeats */
+    uint32_t *low, *high; /* words to predict, with zeros before them */
+    uint32_t *lists[2];   /* the positions of patches, or the flags and distances of repeats */
+    uint32_t *widths, *widths_of_widths;
+    uint16_t *last_seen; /* a hash table of positions */
+    uint8_t *rival;      /* another encoding of the tile, which may prove smaller */
+    uint8_t *staging[STAGING_SLOTS];
+    void *allocations[WORKSPACE_BUFFERS];
+};
+
+/* Returns false if memory is short; the workspace must be released either way. */
+bool haul_workspace_allocate(struct workspace *work, const struct kernels *kernels);
+void haul_workspace_release(struct workspace *work);
+
+#endif
