@@ -19,6 +19,8 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}
 add_subdirectory(src/base)
 add_subdirectory(src/codec)
 include(cmake/Library.cmake)
+add_subdirectory(src/io)
+add_subdirectory(src/archive)
 if(SHORTHAUL_COMMAND)
   add_subdirectory(src/cli)
 endif()

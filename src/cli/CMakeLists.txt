@@ -1,9 +1,20 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
 add_executable(shorthaul_command
+  compare.c
+  compress.c
+  decompress.c
+  info.c
+  job.c
   main.c
   messages.c
+  options.c
+  progress.c
+  report.c
 )
 set_target_properties(shorthaul_command PROPERTIES OUTPUT_NAME shorthaul)
-target_link_libraries(shorthaul_command PRIVATE shorthaul_static)
+target_link_libraries(shorthaul_command PRIVATE haul_archive PkgConfig::JANSSON)
 
 install(TARGETS shorthaul_command)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

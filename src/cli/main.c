@@ -13,6 +13,10 @@ struct command {
 };
 
 static const struct command commands[] = {
+    {"compress", command_compress, "compress an array, exactly or within a bound"},
+    {"decompress", command_decompress, "restore an array"},
+    {"info", command_info, "describe and check a stream or a .npy file"},
+    {"compare", command_compare, "measure the error between two arrays"},
     {NULL, NULL, NULL},
 };
 

@@ -1,0 +1,99 @@
+#include "base/error.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "cli/report.h"
+
+// clang-format off
+static const struct cli_syntax syntax = {
+    .help =
+    "Usage: shorthaul info FILE [OPTION...]\n"
+    "Describes a stream or a .npy file, and checks that it is whole; - is standard input.\n\n"
+    "  --header-only      do not read and check the values\n"
+    "  --json             print JSON\n"
+    CLI_COMMON_HELP
+    "\nExample:\n"
+    "  shorthaul info wind.haul\n",
+    .options = (const char *const[]){"header-only", "json", "threads", NULL},
+    .input_count = 1,
+};
+// clang-format on
+
+static json_t *list_extents(const uint64_t *extents, unsigned count)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < count; i++)
+        json_array_append_new(list, cli_report_count(extents[i]));
+    return list;
+}
+
+static json_t *list_fills(const struct haul_settings *settings)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < settings->fill_count; i++)
+        json_array_append_new(list, cli_report_real(settings->fills[i]));
+    return list;
+}
+
+static void report_array(json_t *report, const struct haul_reader *reader)
+{
+    const struct haul_array *array = &reader->array;
+    json_object_set_new(report, "format", json_string(reader->stream ? "shorthaul" : "npy"));
+    json_object_set_new(report, "type", json_string(haul_type_name(array->type)));
+    json_object_set_new(report, "shape", list_extents(array->shape, array->rank));
+    json_object_set_new(report, "order", json_string(array->fortran_order ? "fortran" : "c"));
+    json_object_set_new(report, "byte_order", json_string(array->big_endian ? "big" : "little"));
+    json_object_set_new(report, "array_bytes", cli_report_count(reader->size));
+}
+
+static void report_stream(json_t *report, const struct haul_info *info)
+{
+    static const char *const modes[] = {
+        [HAUL_LOSSLESS] = "lossless", [HAUL_ABSOLUTE] = "abs", [HAUL_RELATIVE] = "rel"};
+    json_object_set_new(report, "version", cli_report_count(info->version));
+    json_object_set_new(report, "mode", json_string(modes[info->settings.mode]));
+    json_object_set_new(report, "bound", cli_report_real(info->settings.bound));
+    json_object_set_new(report, "absolute_bound", cli_report_real(info->absolute_bound));
+    json_object_set_new(report, "fills", list_fills(&info->settings));
+    json_object_set_new(report, "stages", json_string(info->stages));
+    json_object_set_new(report, "tile_shape", list_extents(info->tile_shape, 3));
+    json_object_set_new(report, "tiles", cli_report_count(info->tile_count));
+}
+
+static void report_ratio(json_t *report, size_t array_size, uint64_t stream_size)
+{
+    json_object_set_new(report, "stream_bytes", cli_report_count(stream_size));
+    json_object_set_new(report, "ratio", cli_report_real((double)array_size / (double)stream_size));
+}
+
+static enum haul_status describe(struct cli_job *job, struct haul_error *error)
+{
+    struct haul_reader *reader = &job->readers[0];
+    bool verify = !job->options->header_only;
+    if (reader->format == HAUL_FORMAT_RAW)
+        return haul_reader_refuse(reader, "a Shorthaul stream or a .npy file", error);
+    HAUL_TRY(haul_reader_start(reader, NULL, job->codecs[0], error));
+    if (verify)
+        HAUL_TRY(haul_reader_verify(reader, error));
+
+    job->report = json_object();
+    report_array(job->report, reader);
+    if (!reader->stream)
+        return HAUL_OK;
+    report_stream(job->report, reader->stream);
+    /* The length of a pipe is known only once it has been read. */
+    if (verify || reader->input.seekable)
+        report_ratio(job->report, reader->size,
+                     verify ? reader->input.position : reader->input.size);
+    json_object_set_new(job->report, "verified", json_boolean(verify));
+    return HAUL_OK;
+}
+
+static int run(const struct cli_options *options)
+{
+    return cli_job_run(options, describe);
+}
+
+int command_info(int argc, char **argv)
+{
+    return cli_with_options(argc, argv, &syntax, run);
+}

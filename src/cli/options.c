@@ -1,0 +1,247 @@
+#include "cli/options.h"
+
+#include "cli/messages.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <string.h>
+
+#define MAX_THREADS 1024
+
+enum option_code {
+    OPTION_FORCE = 'f',
+    OPTION_HELP = 'h',
+    OPTION_OUTPUT = 'o',
+    OPTION_ABS = 256,
+    OPTION_BIG_ENDIAN,
+    OPTION_FILL,
+    OPTION_FORMAT,
+    OPTION_FORTRAN_ORDER,
+    OPTION_HEADER_ONLY,
+    OPTION_JSON,
+    OPTION_LOSSLESS,
+    OPTION_PRESET,
+    OPTION_REL,
+    OPTION_SHAPE,
+    OPTION_THREADS,
+    OPTION_TYPE,
+};
+
+static const struct option known_options[] = {
+    {"abs", required_argument, NULL, OPTION_ABS},
+    {"big-endian", no_argument, NULL, OPTION_BIG_ENDIAN},
+    {"fill", required_argument, NULL, OPTION_FILL},
+    {"force", no_argument, NULL, OPTION_FORCE},
+    {"format", required_argument, NULL, OPTION_FORMAT},
+    {"fortran-order", no_argument, NULL, OPTION_FORTRAN_ORDER},
+    {"header-only", no_argument, NULL, OPTION_HEADER_ONLY},
+    {"help", no_argument, NULL, OPTION_HELP},
+    {"json", no_argument, NULL, OPTION_JSON},
+    {"lossless", no_argument, NULL, OPTION_LOSSLESS},
+    {"output", required_argument, NULL, OPTION_OUTPUT},
+    {"preset", required_argument, NULL, OPTION_PRESET},
+    {"rel", required_argument, NULL, OPTION_REL},
+    {"shape", required_argument, NULL, OPTION_SHAPE},
+    {"threads", required_argument, NULL, OPTION_THREADS},
+    {"type", required_argument, NULL, OPTION_TYPE},
+};
+
+#define OPTION_COUNT (sizeof known_options / sizeof *known_options)
+
+/* ---- Values. Each function returns an exit status. ---- */
+
+static int parse_number(const char *option, const char *text, double *number)
+{
+    char *end;
+    *number = strtod(text, &end);
+    if (end == text || *end)
+        return cli_wrong_call("%s needs a number such as 1e-3, not '%s'", option, text);
+    return EXIT_SUCCESS;
+}
+
+/* Reads digits at `*text` and moves past them. strtoull alone would also take signs and spaces. */
+static bool scan_count(const char **text, uint64_t *count)
+{
+    if (!isdigit((unsigned char)**text))
+        return false;
+    char *end;
+    errno = 0;
+    *count = strtoull(*text, &end, 10);
+    *text = end;
+    return errno == 0;
+}
+
+static int parse_threads(const char *text, unsigned *threads)
+{
+    const char *next = text;
+    uint64_t count;
+    if (!scan_count(&next, &count) || *next || count > MAX_THREADS)
+        return cli_wrong_call("--threads needs a whole number up to %d, not '%s'", MAX_THREADS,
+                              text);
+    *threads = (unsigned)count;
+    return EXIT_SUCCESS;
+}
+
+static int parse_shape(const char *text, struct haul_array *array)
+{
+    const char *next = text;
+    array->rank = 0;
+    while (array->rank < HAUL_MAX_RANK && scan_count(&next, &array->shape[array->rank++])) {
+        if (*next == '\0')
+            return EXIT_SUCCESS;
+        if (*next++ != 'x')
+            break;
+    }
+    return cli_wrong_call("--shape needs up to %d extents, as in 32x48x64, not '%s'", HAUL_MAX_RANK,
+                          text);
+}
+
+static int parse_type(const char *text, enum haul_type *type)
+{
+    for (*type = HAUL_F32; haul_type_name(*type); ++*type)
+        if (strcmp(text, haul_type_name(*type)) == 0)
+            return EXIT_SUCCESS;
+    return cli_wrong_call("--type is f32 or f64, not '%s'", text);
+}
+
+static int parse_format(const char *text, enum haul_format *format)
+{
+    bool raw = strcmp(text, "raw") == 0;
+    if (!raw && strcmp(text, "npy") != 0)
+        return cli_wrong_call("--format is npy or raw, not '%s'", text);
+    *format = raw ? HAUL_FORMAT_RAW : HAUL_FORMAT_NPY;
+    return EXIT_SUCCESS;
+}
+
+static int parse_preset(const char *text, enum haul_preset *preset)
+{
+    if (strcmp(text, "fast") != 0)
+        return cli_wrong_call("the only --preset is fast, not '%s'", text);
+    *preset = HAUL_FAST;
+    return EXIT_SUCCESS;
+}
+
+static int parse_fill(const char *text, struct haul_settings *settings)
+{
+    if (settings->fill_count == HAUL_MAX_FILLS)
+        return cli_wrong_call("--fill may be given at most %d times", HAUL_MAX_FILLS);
+    return parse_number("--fill", text, &settings->fills[settings->fill_count++]);
+}
+
+static int parse_mode(enum haul_mode mode, const char *bound, struct cli_options *options)
+{
+    options->mode_count++;
+    options->settings.mode = mode;
+    if (mode == HAUL_LOSSLESS)
+        return EXIT_SUCCESS;
+    return parse_number(mode == HAUL_ABSOLUTE ? "--abs" : "--rel", bound, &options->settings.bound);
+}
+
+static int turn_on(bool *flag)
+{
+    *flag = true;
+    return EXIT_SUCCESS;
+}
+
+/* ---- The command line ---- */
+
+static int take_option(int code, const char *value, struct cli_options *options)
+{
+    switch (code) {
+    case OPTION_ABS:
+        return parse_mode(HAUL_ABSOLUTE, value, options);
+    case OPTION_REL:
+        return parse_mode(HAUL_RELATIVE, value, options);
+    case OPTION_LOSSLESS:
+        return parse_mode(HAUL_LOSSLESS, value, options);
+    case OPTION_PRESET:
+        return parse_preset(value, &options->settings.preset);
+    case OPTION_FILL:
+        return parse_fill(value, &options->settings);
+    case OPTION_TYPE:
+        return parse_type(value, &options->raw.type);
+    case OPTION_SHAPE:
+        options->has_shape = true;
+        return parse_shape(value, &options->raw);
+    case OPTION_FORTRAN_ORDER:
+        return turn_on(&options->raw.fortran_order);
+    case OPTION_BIG_ENDIAN:
+        return turn_on(&options->raw.big_endian);
+    case OPTION_FORMAT:
+        options->has_format = true;
+        return parse_format(value, &options->format);
+    case OPTION_OUTPUT:
+        options->output = value;
+        return EXIT_SUCCESS;
+    case OPTION_FORCE:
+        return turn_on(&options->force);
+    case OPTION_JSON:
+        return turn_on(&options->json);
+    case OPTION_HEADER_ONLY:
+        return turn_on(&options->header_only);
+    case OPTION_THREADS:
+        return parse_threads(value, &options->threads);
+    default:
+        return cli_wrong_option();
+    }
+}
+
+static bool takes(const struct cli_syntax *syntax, const char *name)
+{
+    for (const char *const *option = syntax->options; *option; option++)
+        if (strcmp(*option, name) == 0)
+            return true;
+    return strcmp(name, "help") == 0;
+}
+
+static int take_inputs(int count, char **paths, const struct cli_syntax *syntax,
+                       struct cli_options *options)
+{
+    if (count < syntax->input_count)
+        return cli_wrong_call("name %s", syntax->input_count == 1 ? "the input" : "two inputs");
+    if (count > syntax->input_count)
+        return cli_wrong_call("'%s' is one input too many", paths[syntax->input_count]);
+    for (int i = 0; i < count; i++)
+        options->inputs[i] = paths[i];
+    return EXIT_SUCCESS;
+}
+
+static int check_together(const struct cli_syntax *syntax, const struct cli_options *options)
+{
+    const struct haul_array *raw = &options->raw;
+    if (takes(syntax, "output") && (!options->output || !*options->output))
+        return cli_wrong_call("name the output with -o");
+    bool describes_raw = raw->type || options->has_shape || raw->fortran_order || raw->big_endian;
+    if (describes_raw && !(raw->type && options->has_shape))
+        return cli_wrong_call("raw values need both --type and --shape");
+    return EXIT_SUCCESS;
+}
+
+int cli_with_options(int argc, char **argv, const struct cli_syntax *syntax,
+                     int (*command)(const struct cli_options *))
+{
+    struct option table[OPTION_COUNT + 1] = {{0}};
+    for (size_t i = 0, count = 0; i < OPTION_COUNT; i++)
+        if (takes(syntax, known_options[i].name))
+            table[count++] = known_options[i];
+    const char *letters = takes(syntax, "output") ? "hfo:" : "h";
+
+    struct cli_options options = {0};
+    int code, status = EXIT_SUCCESS;
+    while (status == EXIT_SUCCESS && (code = getopt_long(argc, argv, letters, table, NULL)) != -1) {
+        if (code == OPTION_HELP)
+            return cli_help(syntax->help);
+        status = take_option(code, optarg, &options);
+    }
+    if (status == EXIT_SUCCESS)
+        status = take_inputs(argc - optind, argv + optind, syntax, &options);
+    if (status == EXIT_SUCCESS)
+        status = check_together(syntax, &options);
+    return status == EXIT_SUCCESS ? command(&options) : status;
+}
+
+const struct haul_array *cli_stated_array(const struct cli_options *options)
+{
+    return options->has_shape ? &options->raw : NULL;
+}
