@@ -1,1 +1,4 @@
 # Each folder adds the test programs of one module.
+if(SHORTHAUL_COMMAND)
+  add_subdirectory(cli)
+endif()
