@@ -1,25 +1,78 @@
 # The front door. Each target installs what it needs (see tools/setup); CMake does the building.
 
 PREFIX ?= /usr/local
-PYTHON := build/venv/bin/python
-CONFIGURE := cmake -S . -G Ninja --log-level=WARNING
+WERROR ?= OFF
+FUZZ_SECONDS ?= 20
 
-.PHONY: all install test clean
+PYTHON := build/venv/bin/python
+CTEST := ctest --output-on-failure --no-tests=error --parallel $(shell nproc) --test-dir
+TESTS := -DSHORTHAUL_TESTS=ON
+LIBRARY_ONLY := -DSHORTHAUL_COMMAND=OFF
+ASAN := -DSHORTHAUL_SANITIZE=address,undefined
+FUZZERS := -DCMAKE_C_COMPILER=clang -DSHORTHAUL_FUZZERS=ON
+BENCHMARKS := -DSHORTHAUL_BENCHMARKS=ON \
+	-DBLOSC2_ROOT="$$($(PYTHON) -c 'import blosc2; print(blosc2.__path__[0])')"
+
+# $(call configure,FOLDER,OPTIONS) and $(call compile,FOLDER,OPTIONS)
+configure = cmake -S . -B $1 -G Ninja --log-level=WARNING -DSHORTHAUL_WERROR=$(WERROR) $2
+compile = $(configure) && cmake --build $1
+
+.PHONY: all install demo test test-aarch64 test-asan test-tsan fuzz lint bench clean
+# Targets share the package manager and the build tree; Ninja supplies the parallelism.
+.NOTPARALLEL:
 
 all:
 	tools/setup build mpi
-	$(CONFIGURE) -B build
-	cmake --build build
+	$(call compile,build)
 
 install: all
 	cmake --install build --prefix $(PREFIX)
 
-test:
+demo: all build/fields
+	tools/demo build build/fields/etopo5.npy
+
+test: build/fields
 	tools/setup build mpi python test
-	$(CONFIGURE) -B build -DSHORTHAUL_TESTS=ON
-	cmake --build build
-	ctest --test-dir build --output-on-failure --parallel $$(nproc)
+	$(call compile,build,$(TESTS))
+	$(CTEST) build
+	$(MAKE) test-aarch64
 	$(PYTHON) -m pytest
+
+test-aarch64:
+	tools/setup build aarch64
+	$(call compile,build/aarch64,$(TESTS) $(LIBRARY_ONLY) --toolchain cmake/aarch64.cmake)
+	$(CTEST) build/aarch64
+
+test-asan: build/fields
+	tools/setup build mpi python test
+	$(call compile,build/asan,$(TESTS) $(ASAN))
+	$(CTEST) build/asan
+	SHORTHAUL_BUILD=build/asan $(PYTHON) -m pytest tests/cli
+
+test-tsan:
+	tools/setup build test
+	$(call compile,build/tsan,$(TESTS) $(LIBRARY_ONLY) -DSHORTHAUL_SANITIZE=thread)
+	$(CTEST) build/tsan
+
+fuzz:
+	tools/setup build lint
+	$(call compile,build/fuzz,$(FUZZERS) $(LIBRARY_ONLY) $(ASAN))
+	tools/fuzz build/fuzz $(FUZZ_SECONDS)
+
+lint:
+	tools/setup build mpi python test bench lint
+	$(call configure,build/lint,$(TESTS) $(FUZZERS) $(BENCHMARKS))
+	tools/lint build/lint
+
+bench: build/fields
+	tools/setup build mpi python bench
+	$(call compile,build,$(BENCHMARKS))
+	build/bin/bench-codec build/fields
+
+build/fields:
+	tools/setup python fields
+	$(PYTHON) tools/fields.py $@.partial
+	mv $@.partial $@
 
 clean:
 	rm -rf build
