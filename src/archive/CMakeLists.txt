@@ -5,6 +5,6 @@ add_library(haul_archive STATIC
   layout.c
   reader.c
 )
-# The exact error of a subtraction is lost if the compiler fuses its steps.
-target_compile_options(haul_archive PRIVATE -ffp-contract=off)
+# Lets the compiler vectorise the loops marked `omp simd`; it links no OpenMP runtime.
+target_compile_options(haul_archive PRIVATE -fopenmp-simd)
 target_link_libraries(haul_archive PUBLIC haul_io)

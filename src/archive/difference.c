@@ -1,5 +1,6 @@
 #include "archive/difference.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -81,38 +82,87 @@ static bool screen_pair(struct haul_difference *difference, double a, double b)
     return fill_a == 0 && fill_b == 0;
 }
 
-/* |a - b|, rounded up. Knuth's two-sum recovers what the subtraction rounded away. */
-static double distance_rounded_up(double a, double b)
+/* A quick look, in vector code, that spares most blocks the screening. */
+static bool may_hold_special(const struct haul_operand *operand, const double *values, size_t count)
 {
-    double high = fmax(a, b), low = -fmin(a, b);
-    double sum = high + low;
-    double low_part = sum - high;
-    double lost = (high - (sum - low_part)) + (low - low_part);
-    return lost > 0 ? nextafter(sum, INFINITY) : sum;
+    double zeros = 0; /* NaN once a value is not finite */
+#pragma omp simd reduction(+ : zeros)
+    for (size_t i = 0; i < count; i++)
+        zeros += 0 * values[i];
+    return isnan(zeros) || operand->fill_count > 0;
 }
 
-static void raise_max_error(struct haul_difference *difference, double error)
+/* Moves the pairs to be measured to the front, and returns their number. */
+static size_t screen(struct haul_difference *difference, double *a, double *b, size_t count)
 {
-    if (error <= difference->max_error)
-        return;
-    double shrink = difference->max_error / error;
-    difference->scaled_squares *= shrink * shrink;
-    difference->max_error = error;
-}
-
-static void measure_pair(struct haul_difference *difference, double a, double b)
-{
-    difference->measured++;
-    difference->minimum = a < difference->minimum ? a : difference->minimum;
-    difference->maximum = a > difference->maximum ? a : difference->maximum;
-    double error = fabs(a - b);
-    if (error >= difference->max_error) {
-        if (error == 0)
-            return;
-        raise_max_error(difference, distance_rounded_up(a, b));
+    if (!may_hold_special(&difference->operands[0], a, count) &&
+        !may_hold_special(&difference->operands[1], b, count))
+        return count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (screen_pair(difference, a[i], b[i])) {
+            a[kept] = a[i];
+            b[kept++] = b[i];
+        }
     }
-    double scaled = error / difference->max_error;
-    difference->scaled_squares += scaled * scaled;
+    return kept;
+}
+
+/* Whether `a - b` is rounded towards zero. Knuth's two-sum recovers what rounding took away. */
+static bool difference_is_understated(double a, double b)
+{
+    double rounded = a - b;
+    double b_part = a - rounded;
+    double lost = (a - (rounded + b_part)) + (b_part - b);
+    return lost != 0 && (lost > 0) == (rounded > 0);
+}
+
+/* The exact maximum of |a - b| rounded up, given the maximum of the rounded differences. */
+static double round_up(double largest, const double *a, const double *b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fabs(a[i] - b[i]) == largest && difference_is_understated(a[i], b[i]))
+            return nextafter(largest, INFINITY);
+    return largest;
+}
+
+/* The unit of `scaled_squares`. Its reciprocal is finite. */
+static double error_unit(const struct haul_difference *difference)
+{
+    return fmax(difference->max_error, DBL_MIN);
+}
+
+static void add_extremes(struct haul_difference *difference, const double *a, const double *b,
+                         size_t count)
+{
+    double minimum = difference->minimum, maximum = difference->maximum, largest = 0;
+#pragma omp simd reduction(min : minimum) reduction(max : maximum, largest)
+    for (size_t i = 0; i < count; i++) {
+        double error = fabs(a[i] - b[i]);
+        minimum = minimum < a[i] ? minimum : a[i];
+        maximum = maximum > a[i] ? maximum : a[i];
+        largest = largest > error ? largest : error;
+    }
+    difference->minimum = minimum;
+    difference->maximum = maximum;
+    if (largest == 0 || largest < difference->max_error)
+        return;
+    double old_unit = error_unit(difference);
+    difference->max_error = round_up(largest, a, b, count);
+    double shrink = old_unit / error_unit(difference);
+    difference->scaled_squares *= shrink * shrink;
+}
+
+static void add_squares(struct haul_difference *difference, const double *a, const double *b,
+                        size_t count)
+{
+    double scale = 1 / error_unit(difference), sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (size_t i = 0; i < count; i++) {
+        double scaled = (a[i] - b[i]) * scale;
+        sum += scaled * scaled;
+    }
+    difference->scaled_squares += sum;
 }
 
 void haul_difference_add(struct haul_difference *difference, const void *first, const void *second,
@@ -123,9 +173,10 @@ void haul_difference_add(struct haul_difference *difference, const void *first, 
         size_t length = count - done < BLOCK_LENGTH ? count - done : BLOCK_LENGTH;
         widen(&difference->operands[0], first, done, length, a);
         widen(&difference->operands[1], second, done, length, b);
-        for (size_t i = 0; i < length; i++)
-            if (screen_pair(difference, a[i], b[i]))
-                measure_pair(difference, a[i], b[i]);
+        size_t kept = screen(difference, a, b, length);
+        add_extremes(difference, a, b, kept);
+        add_squares(difference, a, b, kept);
+        difference->measured += kept;
     }
     difference->count += count;
 }
@@ -139,7 +190,7 @@ double haul_difference_rms(const struct haul_difference *difference)
 {
     if (difference->measured == 0)
         return 0;
-    return difference->max_error * sqrt(difference->scaled_squares / (double)difference->measured);
+    return error_unit(difference) * sqrt(difference->scaled_squares / (double)difference->measured);
 }
 
 double haul_difference_psnr(const struct haul_difference *difference)
