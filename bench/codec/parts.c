@@ -44,6 +44,8 @@ static void race_field(const struct plan *plan, const struct lineup *lineup,
     if (plan->only_bound > 0 && bounds.relative[0] > 0)
         bounds = (struct bounds){1, {plan->only_bound}};
     struct sample sample = sample_load(plan->folder, field);
+    if (!series->quiet && score->races == 0)
+        print_columns(lineup->contenders[LEADING_LANE].name);
     if (series->reshape)
         series->reshape(&sample, series->size);
     for (size_t i = 0; i < bounds.count; i++) {
@@ -65,13 +67,13 @@ static bool run_series(const struct plan *plan, const struct lineup *lineup, str
                        struct score *score)
 {
     *score = (struct score){0};
-    if (!series.quiet)
-        print_columns(lineup->contenders[LEADING_LANE].name);
     for (const struct field *field = series.fields; field->name; field++)
         if (!plan->only_field || strcmp(plan->only_field, field->name) == 0)
             race_field(plan, lineup, &series, field, score);
     if (score->races > 0)
         score_print(score, lineup);
+    else
+        printf("This has no field named %s.\n", plan->only_field);
     return score->races > 0;
 }
 
