@@ -7,6 +7,9 @@
 
 _Static_assert(sizeof(size_t) == sizeof(uint64_t), "Shorthaul needs a 64-bit host");
 
+/* Hot loops are specialised by inlining them with constant arguments. */
+#define INLINE static inline __attribute__((always_inline))
+
 static inline size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;

@@ -16,7 +16,7 @@ target_include_directories(haul_codec SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_options(haul_codec PRIVATE -fno-fast-math -ffp-contract=off -fno-strict-aliasing)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-  set(avx2 -mavx2 -mbmi -mbmi2 -mlzcnt)
+  set(avx2 -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
   set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
   set(avx512_gfni ${avx512} -mavx512vbmi -mgfni)
   foreach(isa avx2 avx512 avx512_gfni)

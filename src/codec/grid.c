@@ -45,11 +45,8 @@ struct grid haul_grid_for(double bound, size_t value_size, const struct haul_set
     if (grid.bound > bound)
         grid.bound = nextafterf((float)grid.bound, 0);
     grid.fill_count = settings->fill_count;
-    for (unsigned index = 0; index < grid.fill_count; index++) {
+    for (unsigned index = 0; index < grid.fill_count; index++)
         grid.fills[index] = to_type(settings->fills[index], value_size);
-        double code = fabs(grid.fills[index]) * grid.inverse;
-        grid.fills_in_reach |= code < 2 * haul_grid_code_limit(value_size, false);
-    }
     return grid;
 }
 
@@ -59,45 +56,77 @@ bool haul_grid_step_is_valid(double step, size_t value_size)
     return step >= smallest && step <= 1 / smallest && to_type(step, value_size) == step;
 }
 
-bool haul_grid_is_fill(const struct grid *grid, double value)
+/* The grid's codes lie in [-limit, limit): the range of the fraction of a sum. */
+static int64_t code_limit(size_t value_size)
+{
+    return (int64_t)1 << ((value_size == sizeof(float) ? FLT_MANT_DIG : DBL_MANT_DIG) - 2);
+}
+
+static int64_t half_window(struct code_form form, size_t value_size)
+{
+    return form.size == value_size ? code_limit(value_size) : (int64_t)1 << (8 * form.size - 1);
+}
+
+static int64_t window_centre(struct code_form form, size_t value_size)
+{
+    return form.size == value_size ? 0 : form.base;
+}
+
+static bool in_window(struct code_form form, size_t value_size, int64_t code, int64_t slack)
+{
+    int64_t reach = half_window(form, value_size) + slack;
+    return code >= window_centre(form, value_size) - reach &&
+           code < window_centre(form, value_size) + reach;
+}
+
+bool haul_grid_form_holds(struct code_form form, size_t value_size, int64_t code)
+{
+    int64_t room = code_limit(value_size) - half_window(form, value_size);
+    int64_t centre = window_centre(form, value_size);
+    return centre >= -room && centre <= room && in_window(form, value_size, code, 0);
+}
+
+static bool nearest_code(const struct grid *grid, size_t value_size, double value, int64_t *code)
+{
+    const double magic = 0x1.8p52;
+    double scaled = to_type(value * grid->inverse, value_size);
+    if (!(fabs(scaled) < (double)code_limit(value_size) + 2))
+        return false;
+    *code = (int64_t)(scaled + magic - magic);
+    return true;
+}
+
+bool haul_grid_code(const struct grid *grid, size_t value_size, double value, int64_t *code)
 {
     for (unsigned index = 0; index < grid->fill_count; index++)
         if (value == grid->fills[index])
-            return true;
-    return false;
+            return false;
+    return nearest_code(grid, value_size, value, code);
 }
 
-/* The bits in a code. Narrow f64 codes have 31, so that any two differ by a signed word. */
-static unsigned code_bits(size_t value_size, bool wide)
+struct quantizer haul_grid_quantizer(const struct grid *grid, size_t value_size,
+                                     struct code_form form)
 {
-    return value_size == sizeof(float) ? FLT_MANT_DIG - 1 : wide ? DBL_MANT_DIG - 1 : 31;
-}
-
-double haul_grid_code_limit(size_t value_size, bool wide)
-{
-    return (double)((uint64_t)1 << (code_bits(value_size, wide) - 1));
-}
-
-struct quantizer haul_grid_quantizer(const struct grid *grid, size_t value_size, bool wide,
-                                     int64_t base)
-{
-    /* Every sum in range is a whole number with the exponent of `magic`. For narrow f64 codes,
-     * `magic` sits mid-binade so that a sum that is out of range changes the fixed bits too. */
+    /* The window's first code has the sum 2^23 (2^52), where the ulp is 1 and the fraction is 0. */
     bool single = value_size == sizeof(float);
-    double floor = single ? 0x1p23 : wide ? 0x1p52 : 0x1.8p52;
-    double magic = floor + haul_grid_code_limit(value_size, wide);
-    float single_magic = (float)magic;
-    uint64_t magic_bits = single ? load_integer(&single_magic, sizeof single_magic)
-                                 : load_integer(&magic, sizeof magic);
+    int64_t half = half_window(form, value_size);
+    int64_t first = window_centre(form, value_size) - half;
+    uint64_t window = single ? 0x4b000000U : 0x4330000000000000U;
     struct quantizer quantizer = {
         .step = grid->step,
         .inverse = grid->inverse,
         .bound = grid->bound,
-        .magic = magic,
-        .fixed_bits = ~(uint64_t)0 << code_bits(value_size, wide),
-        .origin = magic_bits + (uint64_t)base,
-        .fill_count = grid->fills_in_reach || wide ? grid->fill_count : 0,
+        .magic = (double)(2 * code_limit(value_size) - first),
+        .window = window,
+        .fixed_bits = -(uint64_t)(2 * half),
+        .origin = window + (uint64_t)(form.base - first),
     };
-    memcpy(quantizer.fills, grid->fills, sizeof quantizer.fills);
+    /* Other fills miss anyway, and no value in the window rounds to one. */
+    for (unsigned index = 0; index < grid->fill_count; index++) {
+        int64_t code;
+        if (nearest_code(grid, value_size, grid->fills[index], &code) &&
+            in_window(form, value_size, code, 2))
+            quantizer.fills[quantizer.fill_count++] = grid->fills[index];
+    }
     return quantizer;
 }

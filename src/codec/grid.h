@@ -13,7 +13,6 @@ struct grid {
     double inverse, bound;
     unsigned fill_count;
     double fills[HAUL_MAX_FILLS];
-    bool fills_in_reach; /* a fill is near enough to zero to have a narrow code */
 };
 
 /* `settings` gives only the fills. */
@@ -22,13 +21,21 @@ struct grid haul_grid_for(double bound, size_t value_size, const struct haul_set
 /* Whether a stream may hold `step`. */
 bool haul_grid_step_is_valid(double step, size_t value_size);
 
-bool haul_grid_is_fill(const struct grid *grid, double value);
+/* How a tile stores its codes: as offsets from `base`, in 2, 4 or (for f64) 8 bytes.
+ * Codes as large as the values cover the whole grid, and smaller ones a window around the base. */
+struct code_form {
+    size_t size;
+    int64_t base; /* even */
+};
 
-/* Codes lie in [-limit, limit). */
-double haul_grid_code_limit(size_t value_size, bool wide);
+/* Whether `form` can hold `code`, and rounds to it as every other form does. */
+bool haul_grid_form_holds(struct code_form form, size_t value_size, int64_t code);
 
-/* The kernels' constants for words that count from the code `base`. */
-struct quantizer haul_grid_quantizer(const struct grid *grid, size_t value_size, bool wide,
-                                     int64_t base);
+/* The kernels' constants. The form must hold its own base. */
+struct quantizer haul_grid_quantizer(const struct grid *grid, size_t value_size,
+                                     struct code_form form);
+
+/* Gives the code nearest to `value`; false if it is a fill or off the grid. */
+bool haul_grid_code(const struct grid *grid, size_t value_size, double value, int64_t *code);
 
 #endif

@@ -127,7 +127,7 @@ static void decode_message(void *context, struct workspace *work)
     struct passage *passage = context;
     for (size_t tile = 0; tile < tile_count(passage->size, passage->value_size); tile++) {
         struct box box = tile_box(passage, tile);
-        if (!haul_tile_decode(work, &exact, &passage->in, &box))
+        if (!haul_tile_decode(work, &exact, &passage->in, &box, false))
             return;
     }
     size_t tail = passage->size % passage->value_size;

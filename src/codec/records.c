@@ -7,6 +7,7 @@
 enum {
     PORTION_PER_THREAD = 2 << 20,
     MAX_PORTION = 32 << 20,
+    CACHE_SIZE = 32 << 20, /* more output than this would be evicted before anyone read it */
 };
 
 struct portion haul_records_portion(const struct haul_codec *codec, const struct plan *plan,
@@ -182,7 +183,8 @@ static bool decode_record(const struct decoding *job, struct workspace *work, si
         return false;
     struct reader in = {record + RECORD_SIZE_FIELD, size - RECORD_FRAMING, false};
     struct box box = haul_tiling_box(&job->plan->tiling, job->portion, job->values, number);
-    return haul_tile_decode(work, &job->plan->recipe, &in, &box) && in.left == 0;
+    return haul_tile_decode(work, &job->plan->recipe, &in, &box, job->portion->size > CACHE_SIZE) &&
+           in.left == 0;
 }
 
 static void decode_tiles(void *context, struct workspace *work)

@@ -65,7 +65,7 @@ static void survey_pieces(void *context, struct workspace *work)
             haul_box_gather(&box, true, work->values);
             values = work->values;
         }
-        kernels_for(work->kernels, survey->value_size)
+        value_kernels(work->kernels, survey->value_size)
             ->survey(values, count, settings->fills, settings->fill_count, &found);
     }
     pthread_mutex_lock(&job->lock);

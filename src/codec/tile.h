@@ -12,8 +12,9 @@
 size_t haul_tile_encode(struct workspace *work, const struct recipe *recipe, const struct box *box,
                         const struct box *ahead, uint8_t *payload);
 
-/* Returns false if the payload is malformed. Whatever it holds, only `box` is written. */
+/* Returns false if the payload is malformed. Whatever it holds, only `box` is written.
+ * `past_cache` says that the values are too many to stay in the cache. */
 bool haul_tile_decode(struct workspace *work, const struct recipe *recipe, struct reader *in,
-                      const struct box *box);
+                      const struct box *box, bool past_cache);
 
 #endif

@@ -5,7 +5,6 @@
 #include "codec/kernels/kernels.h"
 
 enum {
-    MAX_TILE_LENGTH = 32768, /* values; also the most that a predictor's lags may add up to */
     STAGING_SLOTS = 4,
     WORKSPACE_BUFFERS = 11 + STAGING_SLOTS,
 };
@@ -19,12 +18,13 @@ static inline size_t tile_room(size_t count)
 
 struct workspace {
     const struct kernels *kernels;
-    void *values;         /* a tile's values, dense and in the host's byte order */
-    void *rearranged;     /* the same by component, or the values of patches */
-    void *distinct;       /* the same without repeats */
-    uint32_t *low, *high; /* words to predict, with zeros before them */
-    uint32_t *lists[2];   /* the positions of patches, or the flags and distances of repeats */
-    uint32_t *widths, *widths_of_widths;
+    struct prefetcher ahead; /* the next values that this thread will read or write */
+    void *values;            /* a tile's values, dense and in the host's byte order */
+    void *rearranged;        /* the same by component, or the values of patches */
+    void *distinct;          /* the same without repeats */
+    uint32_t *low, *high;    /* words to predict, with zeros before them */
+    uint16_t *lists[2];      /* the positions of patches, or the flags and distances of repeats */
+    uint16_t *widths, *widths_of_widths;
     uint16_t *last_seen; /* a hash table of positions */
     uint8_t *rival;      /* another encoding of the tile, which may prove smaller */
     uint8_t *staging[STAGING_SLOTS];

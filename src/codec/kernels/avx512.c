@@ -1,22 +1,40 @@
-/* Layers for AVX-512 without VBMI and GFNI. */
-#define LAYER_PLANES 8
+/* Layers for AVX-512 without VBMI and GFNI.
+ *
+ * Between shorts and planes, a layer is eight 8x8 matrices of bits: for each group of eight shorts,
+ * their low bytes and their high bytes. */
 #include "codec/kernels/avx512.h"
 
-#include "codec/kernels/byte_planes_x86.h"
-
-INLINE unsigned store_layer(const words block[BLOCK_VECTORS], uint8_t *planes)
+/* Reorders the sixteen bytes of each quarter. */
+INLINE words shuffle_bytes(words value, bytes index)
 {
-    return store_byte_planes(_mm256_setr_m128i(_mm512_cvtepi32_epi8((__m512i)block[0]),
-                                               _mm512_cvtepi32_epi8((__m512i)block[1])),
-                             planes);
+    return (words)_mm512_shuffle_epi8((__m512i)value, (__m512i)(index % 16));
 }
 
-INLINE void load_layer(const uint8_t *planes, unsigned count, words block[BLOCK_VECTORS])
+/* Transposes each quarter as a 4x4 matrix of bytes. */
+INLINE words transpose_bytes(words value)
 {
-    __m256i bytes =
-        bytes_from_planes(_mm256_maskz_loadu_epi32((__mmask8)first_planes(count), planes));
-    block[0] = (words)_mm512_cvtepu8_epi32(_mm256_castsi256_si128(bytes));
-    block[1] = (words)_mm512_cvtepu8_epi32(_mm256_extracti128_si256(bytes, 1));
+    return shuffle_bytes(value, 4 * (byte_numbers() % 4) + byte_numbers() / 4 % 4);
+}
+
+/* Transposes the vector as a 4x4 matrix of words. */
+INLINE words transpose_words(words value)
+{
+    return permute(value, 4 * (lane_numbers() % 4) + lane_numbers() / 4);
+}
+
+INLINE unsigned store_layer(const shorts block[BLOCK_SHORTS], uint8_t *planes)
+{
+    const bytes at = byte_numbers();
+    words rows = shuffle_bytes((words)block[0], 2 * (at % 8) + at / 8 % 2);
+    words ordered = transpose_bytes(transpose_words((words)transpose_bits((longs)rows)));
+    return store_planes((__m512i)ordered, planes);
+}
+
+INLINE void load_layer(const uint8_t *planes, unsigned count, shorts block[BLOCK_SHORTS])
+{
+    const bytes at = byte_numbers();
+    words rows = transpose_words(transpose_bytes((words)load_planes(planes, count)));
+    block[0] = (shorts)shuffle_bytes((words)transpose_bits((longs)rows), 8 * (at % 2) + at / 2 % 8);
 }
 
 #define KERNELS haul_kernels_avx512

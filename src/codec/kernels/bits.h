@@ -9,8 +9,8 @@ static void split(const void *values, size_t count, uint32_t *low, uint32_t *hig
     const uint64_t *source = values;
     for (size_t at = 0; at < count; at += LANES) {
         longs pair[2] = {(longs)load(source + at), (longs)load(source + at + LANES / 2)};
-        store(low + at, low_halves(pair));
-        store(high + at, high_halves(pair));
+        store(low + at, low_halves_64(pair));
+        store(high + at, low_halves_64((longs[2]){pair[0] >> 32, pair[1] >> 32}));
     }
 }
 
@@ -19,7 +19,7 @@ static void join(const uint32_t *low, const uint32_t *high, size_t count, void *
     uint64_t *target = values;
     for (size_t at = 0; at < count; at += LANES) {
         longs pair[2];
-        join_halves(load(low + at), load(high + at), pair);
+        join_halves_64(load(low + at), load(high + at), pair);
         store(target + at, (words)pair[0]);
         store(target + at + LANES / 2, (words)pair[1]);
     }
@@ -63,20 +63,51 @@ static void unfold_words(const uint32_t *folded, size_t count, struct fold fold,
     }
 }
 
-/* Sets `count` words, at least one, to a pattern that repeats within a vector. */
-INLINE void fill_words(uint32_t *target, size_t count, words pattern)
+/* Sets `size` bytes, at least two, to a pattern that repeats within a vector. */
+INLINE void fill_bytes(void *start, size_t size, words pattern)
 {
-    for (; count > LANES; count -= LANES, target += LANES)
+    uint8_t *target = start;
+    for (; size > VECTOR_SIZE; size -= VECTOR_SIZE, target += VECTOR_SIZE)
         store(target, pattern);
-    store(target, blend(first_lanes((ptrdiff_t)count), pattern, load(target)));
+    store(target, blend(first_shorts((ptrdiff_t)size / 2), pattern, load(target)));
 }
 
-static void hold(uint32_t *target, const struct stretches *stretches)
+/* Lists the positions of the set bits, and returns how many there are. Branches on such data are
+ * mispredicted, so empty masks are filtered out without any, and bits are taken three at a time. */
+static size_t list_set_bits(const uint32_t *masks, size_t count, uint16_t *positions)
 {
-    for (size_t index = 0; index < stretches->count; index++) {
-        uint32_t *start = target + stretches->starts[index];
-        fill_words(start, stretches->ends[index] - stretches->starts[index], splat(start[-1]));
+    uint16_t busy[MAX_TILE_LENGTH / BLOCK_LENGTH + 2];
+    size_t busy_count = 0;
+    for (size_t block = 0; block < count; block++) {
+        busy[busy_count] = (uint16_t)block;
+        busy_count += masks[block] != 0;
     }
+    uint16_t *next = positions;
+    for (size_t index = 0; index < busy_count; index++) {
+        uint64_t bits = masks[busy[index]];
+        size_t first = (size_t)busy[index] * BLOCK_LENGTH;
+        uint16_t *at = next;
+        next += __builtin_popcountll(bits);
+        while (bits) {
+            UNROLLED (slot, 3) {
+                *at++ = (uint16_t)(first + (size_t)__builtin_ctzll(bits | 1ULL << BLOCK_LENGTH));
+                bits &= bits - 1;
+            }
+        }
+    }
+    return (size_t)(next - positions);
+}
+
+static size_t planes_size(const uint16_t *widths, size_t count, unsigned max_width)
+{
+    words total = {0};
+    shorts too_wide = {0};
+    for (size_t at = 0; at < count; at += SHORT_LANES) {
+        words pairs = load(widths + at) & first_shorts((ptrdiff_t)(count - at));
+        total += (pairs & 0xffff) + (pairs >> 16);
+        too_wide |= (shorts)((shorts)pairs > (uint16_t)max_width);
+    }
+    return nonzero_lanes_32((words)too_wide) ? SIZE_MAX : PLANE_SIZE * (size_t)sum_of_lanes(total);
 }
 
 #endif

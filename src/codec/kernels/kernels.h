@@ -9,19 +9,17 @@
 #include "base/cpu.h"
 #include "codec/box.h"
 #include "codec/extremes.h"
+#include "codec/kernels/prefetch.h"
 
 #include <shorthaul/codec.h>
 
-/* Loops are specialised by inlining them with constant arguments. */
-#define INLINE static inline __attribute__((always_inline))
-
 enum {
-    BLOCK_LENGTH = 32,  /* words that share a width */
-    PLANE_SIZE = 4,     /* bytes: one bit of each word of a block */
-    MAX_WIDTH = 32,     /* planes in a block */
-    PACK_OVERRUN = 128, /* bytes that packing may overwrite after its output */
+    MAX_TILE_LENGTH = 32768, /* values; also the most that a predictor's lags may add up to */
+    BLOCK_LENGTH = 32,       /* words that share a width */
+    PLANE_SIZE = 4,          /* bytes: one bit of each word of a block */
+    PACK_OVERRUN = 128,      /* bytes that packing may overwrite after its output */
     MAX_LAGS = 3,
-    MIN_SPAN_LENGTH = 16, /* of a box given to a kernel: the longest vector */
+    MIN_SPAN_LENGTH = 32, /* of a box given to a kernel: the longest vector */
 };
 
 /* The Lorenzo predictor: the residual is the words, differenced once at each lag. */
@@ -36,8 +34,8 @@ struct predictor {
  * exactly a value of the array's type. */
 struct quantizer {
     double step, inverse, bound, magic;
-    uint64_t fixed_bits; /* those that the sum must share with `magic` */
-    uint64_t origin;     /* the bits of the sum that becomes word 0 */
+    uint64_t window, fixed_bits; /* a sum in range has those bits of `window` */
+    uint64_t origin;             /* the sum that is stored as zero */
     unsigned fill_count;
     double fills[HAUL_MAX_FILLS];
 };
@@ -51,7 +49,7 @@ struct fold {
 
 /* Stretches [starts[i], ends[i]) of a tile, in order. */
 struct stretches {
-    uint32_t *starts, *ends;
+    uint16_t *starts, *ends;
     size_t count;
 };
 
@@ -60,15 +58,26 @@ struct sample {
     size_t first, stride, count;
 };
 
-/* Kernels on values, for one type. `high` holds the upper halves of 64-bit words, or is NULL. */
+/* Codes of 2 or 4 bytes lie in `low`. Those of 8 bytes have their upper halves in `high`. */
+struct codes {
+    size_t size;
+    void *low;
+    uint32_t *high;
+};
+
+/* Kernels on values, for one type. Those that take `ahead` advance it as they go. */
 struct value_kernels {
-    /* Quantises, and returns false as soon as any value misses. It does not look for fills. */
-    bool (*quantize)(const struct box *box, const struct quantizer *quantizer, uint32_t *low);
+    /* Quantises to codes of 2 or 4 bytes, but gives up and returns false if any value misses.
+     * It does not look for fills. */
+    bool (*quantize)(const struct box *box, const struct quantizer *quantizer, struct codes codes,
+                     struct prefetcher *ahead);
     /* Quantises, and lists the stretches of equal values that miss or involve a fill. */
     void (*quantize_marking)(const void *values, size_t count, const struct quantizer *quantizer,
-                             uint32_t *low, uint32_t *high, struct stretches *misses);
-    void (*dequantize)(const uint32_t *low, const uint32_t *high, const struct quantizer *quantizer,
-                       const struct box *box);
+                             struct codes codes, struct stretches *misses);
+    /* Replaces each value that does not miss by what the decoder would rebuild. */
+    void (*snap)(void *values, size_t count, const struct quantizer *quantizer);
+    void (*dequantize)(struct codes codes, const struct quantizer *quantizer, const struct box *box,
+                       bool past_cache);
     /* Sets each stretch of `values` to its own element of `patches`. */
     void (*patch)(void *values, const struct stretches *stretches, const void *patches);
     /* Widens `extremes` by the finite values that are not fills. It reads exactly `count`. */
@@ -76,8 +85,29 @@ struct value_kernels {
                    struct extremes *extremes);
 };
 
+/* Kernels on words of one size, whose arithmetic wraps. */
+struct word_kernels {
+    /* Sets each stretch to the word before it, so that it costs nothing to predict. */
+    void (*hold)(void *target, const struct stretches *stretches);
+
+    /* Costs in 1/COST_UNIT bits, summed over the sample: of each block's largest residual, and of
+     * every single difference at `lag`. */
+    uint32_t (*block_cost)(const void *source, struct sample sample,
+                           const struct predictor *predictor);
+    uint32_t (*word_cost)(const void *source, struct sample sample, size_t lag);
+
+    /* Packs residuals, or with a NULL predictor the words themselves, and returns the end of the
+     * planes. */
+    uint8_t *(*pack)(const void *source, size_t count, const struct predictor *predictor,
+                     struct prefetcher *ahead, uint16_t *widths, uint8_t *planes);
+    /* The widths must be valid, and the planes all present. */
+    void (*unpack)(const uint8_t *planes, const uint16_t *widths, size_t count,
+                   const struct predictor *predictor, struct prefetcher *ahead, void *target);
+};
+
 struct kernels {
     struct value_kernels f32, f64;
+    struct word_kernels u16, u32;
 
     /* Between 64-bit values and their halves. */
     void (*split)(const void *values, size_t count, uint32_t *low, uint32_t *high);
@@ -88,24 +118,8 @@ struct kernels {
     void (*fold)(const uint32_t *source, size_t count, struct fold fold, uint32_t *folded);
     void (*unfold)(const uint32_t *folded, size_t count, struct fold fold, uint32_t *target);
 
-    /* Sets each stretch to the word before it, so that it costs nothing to predict. */
-    void (*hold)(uint32_t *target, const struct stretches *stretches);
-
-    /* Costs in 1/COST_UNIT bits, summed over the sample: of a block's largest residual, and of each
-     * single difference at `lag`. */
-    uint32_t (*block_cost)(const uint32_t *source, struct sample sample,
-                           const struct predictor *predictor);
-    uint32_t (*word_cost)(const uint32_t *source, struct sample sample, size_t lag);
-
-    /* Packs residuals, or with a NULL predictor the words themselves, and returns the end of the
-     * planes. Meanwhile it draws `ahead`, if there is one, into the cache. */
-    uint8_t *(*pack)(const uint32_t *source, size_t count, const struct predictor *predictor,
-                     const struct box *ahead, uint32_t *widths, uint8_t *planes);
-    /* The widths must be valid, and the planes all present. */
-    void (*unpack)(const uint8_t *planes, const uint32_t *widths, size_t count,
-                   const struct predictor *predictor, const struct box *ahead, uint32_t *target);
     /* The bytes of planes that `widths` call for, or SIZE_MAX if one is too large. */
-    size_t (*planes_size)(const uint32_t *widths, size_t count);
+    size_t (*planes_size)(const uint16_t *widths, size_t count, unsigned max_width);
 
     uint64_t (*checksum)(const void *bytes, size_t size);
 };
@@ -118,10 +132,22 @@ const struct kernels *haul_kernels(enum haul_isa isa);
 extern const struct kernels haul_kernels_portable, haul_kernels_neon, haul_kernels_avx2,
     haul_kernels_avx512, haul_kernels_avx512_gfni;
 
-static inline const struct value_kernels *kernels_for(const struct kernels *kernels,
-                                                      size_t value_size)
+static inline const struct value_kernels *value_kernels(const struct kernels *kernels,
+                                                        size_t value_size)
 {
     return value_size == sizeof(float) ? &kernels->f32 : &kernels->f64;
+}
+
+static inline const struct word_kernels *word_kernels(const struct kernels *kernels,
+                                                      size_t word_size)
+{
+    return word_size == sizeof(uint16_t) ? &kernels->u16 : &kernels->u32;
+}
+
+/* The mask of the values, of `count` in all, that exist in the block at `first`. */
+static inline uint32_t present_in_block(size_t first, size_t count)
+{
+    return (uint32_t)(((uint64_t)1 << smaller(count - first, BLOCK_LENGTH)) - 1);
 }
 
 #endif

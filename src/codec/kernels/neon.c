@@ -5,15 +5,32 @@
 
 #include <arm_neon.h>
 
-INLINE words prefix_sum(words value)
+INLINE shorts prefix_sum_16(shorts value)
+{
+    value += vextq_u16((shorts){0}, value, 7);
+    value += vextq_u16((shorts){0}, value, 6);
+    return value + vextq_u16((shorts){0}, value, 4);
+}
+
+INLINE words prefix_sum_32(words value)
 {
     value += vextq_u32(splat(0), value, 3);
     return value + vextq_u32(splat(0), value, 2);
 }
 
-INLINE words broadcast_last(words value)
+INLINE shorts shift_in_16(shorts previous, shorts value)
 {
-    return vdupq_laneq_u32(value, 3);
+    return vextq_u16(previous, value, 7);
+}
+
+INLINE words shift_in_32(words previous, words value)
+{
+    return vextq_u32(previous, value, 3);
+}
+
+INLINE shorts broadcast_last_16(shorts value)
+{
+    return vdupq_laneq_u16(value, 7);
 }
 
 INLINE words permute(words value, words index)
@@ -26,29 +43,24 @@ INLINE bool any_common_bit(words a, words b)
     return vmaxvq_u32(a & b) != 0;
 }
 
-INLINE uint32_t true_lanes_32(words comparison)
+INLINE uint32_t nonzero_lanes_32(words value)
 {
-    return vaddvq_u32(comparison & (words){1, 2, 4, 8});
+    return vaddvq_u32(vtstq_u32(value, value) & (words){1, 2, 4, 8});
 }
 
-INLINE uint32_t true_lanes_64(longs comparison)
+INLINE uint32_t nonzero_lanes_64(longs value)
 {
-    return (uint32_t)vaddvq_u64(comparison & (longs){1, 2});
+    return (uint32_t)vaddvq_u64(vtstq_u64(value, value) & (longs){1, 2});
 }
 
-INLINE uint32_t sum_of_lanes(words value)
+INLINE uint32_t max_of_lanes_16(shorts value)
 {
-    return vaddvq_u32(value);
+    return vmaxvq_u16(value);
 }
 
-INLINE uint32_t max_of_lanes(words value)
+INLINE uint32_t max_of_lanes_32(words value)
 {
     return vmaxvq_u32(value);
-}
-
-INLINE words max_words(words a, words b)
-{
-    return vmaxq_u32(a, b);
 }
 
 INLINE floats max_32(floats a, floats b)
@@ -61,41 +73,57 @@ INLINE doubles max_64(doubles a, doubles b)
     return vmaxq_f64(a, b);
 }
 
-INLINE words low_halves(const longs pair[2])
+INLINE floats max_magnitude_32(floats a, floats b)
+{
+    return vmaxq_f32(vabsq_f32(a), vabsq_f32(b));
+}
+
+INLINE doubles max_magnitude_64(doubles a, doubles b)
+{
+    return vmaxq_f64(vabsq_f64(a), vabsq_f64(b));
+}
+
+INLINE shorts low_halves_32(const words pair[2])
+{
+    return vuzp1q_u16((shorts)pair[0], (shorts)pair[1]);
+}
+
+INLINE words low_halves_64(const longs pair[2])
 {
     return vuzp1q_u32((words)pair[0], (words)pair[1]);
 }
 
-INLINE words high_halves(const longs pair[2])
+INLINE void join_halves_32(shorts low, shorts high, words pair[2])
 {
-    return vuzp2q_u32((words)pair[0], (words)pair[1]);
+    pair[0] = (words)vzip1q_u16(low, high);
+    pair[1] = (words)vzip2q_u16(low, high);
 }
 
-INLINE void join_halves(words low, words high, longs pair[2])
+INLINE void join_halves_64(words low, words high, longs pair[2])
 {
     pair[0] = (longs)vzip1q_u32(low, high);
     pair[1] = (longs)vzip2q_u32(low, high);
 }
 
-INLINE uint8x16_t low_bytes(const words four[4])
+INLINE words load_widened(const int16_t *from)
 {
-    return vuzp1q_u8((uint8x16_t)vuzp1q_u16((uint16x8_t)four[0], (uint16x8_t)four[1]),
-                     (uint8x16_t)vuzp1q_u16((uint16x8_t)four[2], (uint16x8_t)four[3]));
+    return (words)vmovl_s16(vld1_s16(from));
 }
 
-INLINE void widen_bytes(uint8x16_t bytes, words four[4])
+/* Arm cores notice a stream of whole lines by themselves. */
+INLINE void store_past_cache(void *to, words value)
 {
-    uint16x8_t first = vmovl_u8(vget_low_u8(bytes));
-    uint16x8_t second = vmovl_high_u8(bytes);
-    four[0] = vmovl_u16(vget_low_u16(first));
-    four[1] = vmovl_high_u16(first);
-    four[2] = vmovl_u16(vget_low_u16(second));
-    four[3] = vmovl_high_u16(second);
+    store(to, value);
 }
 
-INLINE unsigned store_layer(const words block[BLOCK_VECTORS], uint8_t *planes)
+INLINE void finish_stores(void)
 {
-    uint8x16_t bytes[2] = {low_bytes(block), low_bytes(block + 4)};
+}
+
+INLINE unsigned store_layer(const shorts block[BLOCK_SHORTS], uint8_t *planes)
+{
+    uint8x16_t bytes[2] = {vuzp1q_u8((uint8x16_t)block[0], (uint8x16_t)block[1]),
+                           vuzp1q_u8((uint8x16_t)block[2], (uint8x16_t)block[3])};
     uint8x16_t first = (uint8x16_t)transpose_bits((longs)bytes[0]);
     uint8x16_t second = (uint8x16_t)transpose_bits((longs)bytes[1]);
     /* Each group of eight words gives one byte of every plane. */
@@ -104,7 +132,7 @@ INLINE unsigned store_layer(const words block[BLOCK_VECTORS], uint8_t *planes)
     return bit_length(vmaxvq_u8(bytes[0] | bytes[1]));
 }
 
-INLINE void load_layer(const uint8_t *planes, unsigned count, words block[BLOCK_VECTORS])
+INLINE void load_layer(const uint8_t *planes, unsigned count, shorts block[BLOCK_SHORTS])
 {
     const uint8x16_t group = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1};
     const uint8x16_t bit = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
@@ -117,8 +145,10 @@ INLINE void load_layer(const uint8_t *planes, unsigned count, words block[BLOCK_
         first += first - vtstq_u8(vqtbl1q_u8((uint8x16_t)splat(bits), group), bit);
         second += second - vtstq_u8(vqtbl1q_u8((uint8x16_t)splat(bits), group + 2), bit);
     }
-    widen_bytes(first, block);
-    widen_bytes(second, block + 4);
+    block[0] = vmovl_u8(vget_low_u8(first));
+    block[1] = vmovl_high_u8(first);
+    block[2] = vmovl_u8(vget_low_u8(second));
+    block[3] = vmovl_high_u8(second);
 }
 
 #define KERNELS haul_kernels_neon

@@ -1,136 +1,91 @@
-/* From words to residuals to bit planes, and estimates of what that would cost. */
-#ifndef HAUL_CODEC_KERNELS_PACK_H
-#define HAUL_CODEC_KERNELS_PACK_H
+/* From words to residuals to bit planes. Included once for each size by words.h. */
 
-#include "codec/kernels/prefetch.h"
+struct NAMED(packing) {
+    const word *source;
+    size_t count;
+    size_t far[MAX_LAGS];
+    struct prefetcher *ahead;
+    uint16_t *widths;
+    uint8_t *planes;
+};
 
-/* In place of a number of lags: the words are unsigned, and packed as they are. */
-#define UNPREDICTED (-1)
-
-/* 0, -1, 1, -2, ... become 0, 1, 2, 3, ... */
-INLINE words zigzag(words value)
+INLINE void NAMED(next_residuals)(struct NAMED(packing) * job, struct variant variant,
+                                  vector *previous, vector block[BLOCK_VECTORS])
 {
-    return (value + value) ^ (words)((signed_words)value >> 31);
-}
-
-INLINE words difference_1(const uint32_t *at, const size_t lags[])
-{
-    return load(at) - load(at - lags[0]);
-}
-
-INLINE words difference_2(const uint32_t *at, const size_t lags[])
-{
-    return difference_1(at, lags) - difference_1(at - lags[1], lags);
-}
-
-INLINE words residual(const uint32_t *at, const size_t lags[], int lag_count)
-{
-    switch (lag_count) {
-    case UNPREDICTED:
-        return load(at);
-    case 0:
-        return zigzag(load(at));
-    case 1:
-        return zigzag(difference_1(at, lags));
-    case 2:
-        return zigzag(difference_2(at, lags));
-    default:
-        return zigzag(difference_2(at, lags) - difference_2(at - lags[2], lags));
+    UNROLLED (part, BLOCK_VECTORS) {
+        vector value = NAMED(difference)(job->source, job->far, variant.far_count);
+        vector residual = variant.unit_lag ? value - NAMED(shift_in)(*previous, value) : value;
+        block[part] = variant.predicted ? NAMED(zigzag)(residual) : residual;
+        *previous = value;
+        job->source += WORD_LANES;
     }
 }
 
-/* Returns the block's width. */
-INLINE unsigned pack_block(words block[BLOCK_VECTORS], uint8_t *planes)
+/* A block's place depends on the widths before it, which are known late, and a store to an unknown
+ * place holds up later loads. So a batch of blocks first goes to fixed places. */
+INLINE void NAMED(pack_batch)(struct NAMED(packing) * job, struct variant variant,
+                              struct prefetch_run run, vector *previous)
 {
-    words seen = {0};
-    EACH_VECTOR (part)
-        seen |= block[part];
-    unsigned below = 0;
-    for (; __builtin_expect(any_common_bit(seen, splat(~0U << LAYER_PLANES)), 0);
-         below += LAYER_PLANES) {
-        store_layer(block, planes + PLANE_SIZE * (size_t)below);
-        seen >>= LAYER_PLANES;
-        EACH_VECTOR (part)
-            block[part] >>= LAYER_PLANES;
+    size_t blocks = run.steps;
+    _Alignas(VECTOR_SIZE) uint8_t batch[BATCH_BLOCKS][PLANE_SIZE * WORD_BITS];
+#pragma GCC unroll 2
+    for (size_t index = 0; index < blocks; index++) {
+        vector block[BLOCK_VECTORS];
+        prefetch_step(&run, index);
+        NAMED(next_residuals)(job, variant, previous, block);
+        job->widths[index] = (uint16_t)NAMED(pack_block)(block, batch[index]);
     }
-    return below + store_layer(block, planes + PLANE_SIZE * (size_t)below);
+#pragma GCC unroll 4
+    for (size_t index = 0; index < blocks; index++) {
+        UNROLLED (part, sizeof *batch / VECTOR_SIZE)
+            store(job->planes + part * VECTOR_SIZE, load(batch[index] + part * VECTOR_SIZE));
+        job->planes += PLANE_SIZE * (size_t)job->widths[index];
+    }
+    job->widths += blocks;
+    UNROLLED (line, 8)
+        prefetch_line(job->planes, 1024 + line * CACHE_LINE);
 }
 
-INLINE uint8_t *pack_with(const uint32_t *source, size_t count, struct predictor predictor,
-                          int lag_count, const struct box *ahead, uint32_t *widths, uint8_t *planes)
+INLINE uint8_t *NAMED(pack_with)(struct NAMED(packing) job, struct variant variant)
 {
-    struct prefetcher prefetcher = start_prefetching(ahead);
-    words block[BLOCK_VECTORS];
-    const uint32_t *end = source + count / BLOCK_LENGTH * BLOCK_LENGTH;
-    for (; source < end; source += BLOCK_LENGTH) {
-        prefetch_block(&prefetcher);
-        EACH_VECTOR (part)
-            block[part] = residual(source + part * LANES, predictor.lags, lag_count);
-        unsigned width = pack_block(block, planes);
-        *widths++ = width;
-        planes += PLANE_SIZE * (size_t)width;
+    vector previous = {0};
+    for (size_t left = job.count / BLOCK_LENGTH; left > 0;) {
+        struct prefetch_run run = next_prefetch_run(job.ahead, smaller(left, BATCH_BLOCKS));
+        NAMED(pack_batch)(&job, variant, run, &previous);
+        left -= run.steps;
     }
-    ptrdiff_t rest = (ptrdiff_t)(count % BLOCK_LENGTH);
+    ptrdiff_t rest = (ptrdiff_t)(job.count % BLOCK_LENGTH * sizeof(word) / 2); /* in shorts */
     if (rest == 0)
-        return planes;
-    EACH_VECTOR (part)
-        block[part] = residual(source + part * LANES, predictor.lags, lag_count) &
-                      first_lanes(rest - (ptrdiff_t)(part * LANES));
-    unsigned width = pack_block(block, planes);
-    *widths = width;
-    return planes + PLANE_SIZE * (size_t)width;
+        return job.planes;
+    vector block[BLOCK_VECTORS];
+    NAMED(next_residuals)(&job, variant, &previous, block);
+    UNROLLED (part, BLOCK_VECTORS)
+        block[part] &= (vector)first_shorts(rest - (ptrdiff_t)(part * SHORT_LANES));
+    *job.widths = (uint16_t)NAMED(pack_block)(block, job.planes);
+    return job.planes + PLANE_SIZE * (size_t)*job.widths;
 }
 
-static uint8_t *pack(const uint32_t *source, size_t count, const struct predictor *predictor,
-                     const struct box *ahead, uint32_t *widths, uint8_t *planes)
+INLINE uint8_t *NAMED(pack_predicted)(struct NAMED(packing) job, bool unit_lag, unsigned far_count)
 {
+    if (far_count == 0)
+        return NAMED(pack_with)(job, (struct variant){true, unit_lag, 0});
+    if (far_count == 1)
+        return NAMED(pack_with)(job, (struct variant){true, unit_lag, 1});
+    if (far_count == 2 || unit_lag)
+        return NAMED(pack_with)(job, (struct variant){true, unit_lag, 2});
+    return NAMED(pack_with)(job, (struct variant){true, false, 3});
+}
+
+static uint8_t *NAMED(pack)(const void *source, size_t count, const struct predictor *predictor,
+                            struct prefetcher *ahead, uint16_t *widths, uint8_t *planes)
+{
+    struct NAMED(packing) job = {source, count, {0}, ahead, widths, planes};
     if (!predictor)
-        return pack_with(source, count, (struct predictor){0}, UNPREDICTED, NULL, widths, planes);
-    switch (predictor->lag_count) {
-    case 0:
-        return pack_with(source, count, *predictor, 0, ahead, widths, planes);
-    case 1:
-        return pack_with(source, count, *predictor, 1, ahead, widths, planes);
-    case 2:
-        return pack_with(source, count, *predictor, 2, ahead, widths, planes);
-    default:
-        return pack_with(source, count, *predictor, 3, ahead, widths, planes);
-    }
+        return NAMED(pack_with)(job, (struct variant){0});
+    bool unit_lag = predictor->lag_count > 0 && predictor->lags[0] == 1;
+    unsigned far_count = predictor->lag_count - unit_lag;
+    UNROLLED (index, MAX_LAGS)
+        job.far[index] = index < far_count ? predictor->lags[index + unit_lag] : 0;
+    return unit_lag ? NAMED(pack_predicted)(job, true, far_count)
+                    : NAMED(pack_predicted)(job, false, far_count);
 }
-
-/* About log2(1 + value), in cost units: the exponent and first digits of the value as a float. */
-INLINE words logarithm(words value)
-{
-    const words convertible = splat(INT32_MAX - 1);
-    signed_words capped = (signed_words)~max_words(~value, ~convertible);
-    words bits = (words) __builtin_convertvector(capped + 1, floats);
-    return bits / ((1U << 23) / COST_UNIT) - 127 * COST_UNIT;
-}
-
-static uint32_t block_cost(const uint32_t *source, struct sample sample,
-                           const struct predictor *predictor)
-{
-    uint32_t cost = 0;
-    for (size_t index = 0; index < sample.count; index++) {
-        const uint32_t *at = source + sample.first + index * sample.stride;
-        words largest = {0};
-        EACH_VECTOR (part)
-            largest = max_words(
-                largest, residual(at + part * LANES, predictor->lags, (int)predictor->lag_count));
-        cost += max_of_lanes(logarithm(largest));
-    }
-    return cost;
-}
-
-static uint32_t word_cost(const uint32_t *source, struct sample sample, size_t lag)
-{
-    words cost = {0};
-    for (size_t index = 0; index < sample.count; index++) {
-        const uint32_t *at = source + sample.first + index * sample.stride;
-        EACH_VECTOR (part)
-            cost += logarithm(residual(at + part * LANES, &lag, 1));
-    }
-    return sum_of_lanes(cost);
-}
-
-#endif

@@ -20,12 +20,11 @@ INLINE void NAMED(contend)(struct NAMED(podium) * podium, reals value)
     podium->first = NAMED(max)(podium->first, value);
 }
 
-INLINE void NAMED(survey_vector)(reals value, const reals *fills, unsigned fill_count,
+INLINE void NAMED(survey_vector)(reals value, const struct NAMED(fills) * fills,
                                  struct NAMED(podium) * top, struct NAMED(podium) * bottom)
 {
     real_bits excluded = ~(real_bits)(NAMED(magnitude)(value) < (real)INFINITY);
-    for (unsigned fill = 0; fill < fill_count; fill++)
-        excluded |= (real_bits)(value == fills[fill]);
+    excluded |= NAMED(are_fills)(value, fills);
     NAMED(contend)(top, NAMED(without)(value, excluded));
     NAMED(contend)(bottom, NAMED(without)(-value, excluded));
 }
@@ -33,18 +32,16 @@ INLINE void NAMED(survey_vector)(reals value, const reals *fills, unsigned fill_
 static void NAMED(survey)(const void *values, size_t count, const double *declared,
                           unsigned fill_count, struct extremes *extremes)
 {
-    reals fills[HAUL_MAX_FILLS];
-    for (unsigned fill = 0; fill < fill_count; fill++)
-        fills[fill] = NAMED(splat_real)(declared[fill]);
+    const struct NAMED(fills) fills = NAMED(spread_fills)(declared, fill_count);
     const reals nothing = NAMED(splat_real)(-INFINITY);
     struct NAMED(podium) top = {nothing, nothing};
     struct NAMED(podium) bottom = top; /* of the negated values */
     size_t at = 0;
     for (; at + REAL_LANES <= count; at += REAL_LANES)
-        NAMED(survey_vector)(NAMED(load_reals)(values, at), fills, fill_count, &top, &bottom);
+        NAMED(survey_vector)(NAMED(load_reals)(values, at), &fills, &top, &bottom);
     reals rest = nothing;
     memcpy(&rest, (const uint8_t *)values + at * sizeof(real), (count - at) * sizeof(real));
-    NAMED(survey_vector)(rest, fills, fill_count, &top, &bottom);
+    NAMED(survey_vector)(rest, &fills, &top, &bottom);
     for (size_t lane = 0; lane < REAL_LANES; lane++) {
         struct extremes found = {{top.first[lane], top.second[lane]},
                                  {bottom.first[lane], bottom.second[lane]}};

@@ -1,8 +1,14 @@
 /* Builds the table named KERNELS from the primitives that precede this header. */
 
 #include "codec/kernels/bits.h"
-#include "codec/kernels/pack.h"
-#include "codec/kernels/unpack.h"
+#include "codec/kernels/blocks.h"
+
+#define WORD_BITS 16
+#include "codec/kernels/words.h"
+#undef WORD_BITS
+#define WORD_BITS 32
+#include "codec/kernels/words.h"
+#undef WORD_BITS
 
 #define REAL_BITS 32
 #include "codec/kernels/values.h"
@@ -21,18 +27,15 @@ static uint64_t checksum(const void *data, size_t size)
 }
 
 const struct kernels KERNELS = {
-    .f32 = {quantize_32, quantize_marking_32, dequantize_32, patch_32, survey_32},
-    .f64 = {quantize_64, quantize_marking_64, dequantize_64, patch_64, survey_64},
+    .f32 = {quantize_32, quantize_marking_32, snap_32, dequantize_32, patch_32, survey_32},
+    .f64 = {quantize_64, quantize_marking_64, snap_64, dequantize_64, patch_64, survey_64},
+    .u16 = {hold_16, block_cost_16, word_cost_16, pack_16, unpack_16},
+    .u32 = {hold_32, block_cost_32, word_cost_32, pack_32, unpack_32},
     .split = split,
     .join = join,
     .scan = scan,
     .fold = fold_words,
     .unfold = unfold_words,
-    .hold = hold,
-    .block_cost = block_cost,
-    .word_cost = word_cost,
-    .pack = pack,
-    .unpack = unpack,
     .planes_size = planes_size,
     .checksum = checksum,
 };

@@ -1,7 +1,7 @@
 /* Instantiates the kernels on values for the type of REAL_BITS bits.
  *
  * Within them, `reals` is a vector of that type, `real_bits` the same as integers, and NAMED adds
- * the type's suffix. PARTS vectors of values make one vector of words. */
+ * the type's suffix. A step is SHORT_LANES values, which fill STEP_VECTORS vectors. */
 
 #if REAL_BITS == 32
 #define NAMED(name) name##_32
@@ -17,8 +17,8 @@
 #define real_bits longs
 #endif
 
-#define PARTS (REAL_BITS / 32)
-#define REAL_LANES (LANES / PARTS)
+#define REAL_LANES (VECTOR_SIZE / sizeof(real))
+#define STEP_VECTORS (SHORT_LANES / REAL_LANES)
 
 INLINE reals NAMED(splat_real)(double value)
 {
@@ -35,6 +35,30 @@ INLINE reals NAMED(magnitude)(reals value)
     return (reals)((real_bits)value & ((real_word)-1 >> 1));
 }
 
+struct NAMED(fills) {
+    reals values[HAUL_MAX_FILLS];
+    unsigned count;
+};
+
+INLINE struct NAMED(fills) NAMED(spread_fills)(const double *declared, unsigned count)
+{
+    struct NAMED(fills) fills = {.count = count};
+    for (unsigned index = 0; index < count; index++)
+        fills.values[index] = NAMED(splat_real)(declared[index]);
+    return fills;
+}
+
+INLINE real_bits NAMED(are_fills)(reals value, const struct NAMED(fills) * fills)
+{
+    real_bits found = {0};
+    for (unsigned index = 0; index < fills->count; index++)
+        found |= (real_bits)(value == fills->values[index]);
+    return found;
+}
+
+#include "codec/kernels/grid.h"
+
+#include "codec/kernels/dequantize.h"
 #include "codec/kernels/quantize.h"
 #include "codec/kernels/survey.h"
 
@@ -43,5 +67,5 @@ INLINE reals NAMED(magnitude)(reals value)
 #undef real_word
 #undef reals
 #undef real_bits
-#undef PARTS
+#undef STEP_VECTORS
 #undef REAL_LANES

@@ -5,11 +5,14 @@
 #ifndef HAUL_CODEC_KERNELS_VECTOR_H
 #define HAUL_CODEC_KERNELS_VECTOR_H
 
+#include "base/bytes.h"
 #include "base/integers.h"
 #include "codec/kernels/kernels.h"
 
 #include <string.h>
 
+typedef uint16_t shorts __attribute__((vector_size(VECTOR_SIZE)));
+typedef int16_t signed_shorts __attribute__((vector_size(VECTOR_SIZE)));
 typedef uint32_t words __attribute__((vector_size(VECTOR_SIZE)));
 typedef int32_t signed_words __attribute__((vector_size(VECTOR_SIZE)));
 typedef uint64_t longs __attribute__((vector_size(VECTOR_SIZE)));
@@ -18,37 +21,57 @@ typedef double doubles __attribute__((vector_size(VECTOR_SIZE)));
 
 enum {
     LANES = VECTOR_SIZE / 4,
-    BLOCK_VECTORS = BLOCK_LENGTH / LANES,
+    SHORT_LANES = VECTOR_SIZE / 2,
+    WHOLE_LINES = 16, /* values that make whole vectors and cache lines, whatever their type */
+    BLOCK_SHORTS = BLOCK_LENGTH / SHORT_LANES, /* vectors of shorts in a block */
 };
 
-#define EACH_VECTOR(index)                                                                         \
-    _Pragma("GCC unroll 8") for (size_t index = 0; (index) < BLOCK_VECTORS; (index)++)
+/* A short loop of constant length, unrolled so that its arrays stay in registers. */
+#define UNROLLED(index, count)                                                                     \
+    _Pragma("GCC unroll 16") for (size_t index = 0; (index) < (count); (index)++)
 
-/* ---- Supplied by the instruction set ---- */
+/* ---- Supplied by the instruction set. A suffix gives the bits in a lane. ---- */
 
-INLINE words prefix_sum(words value);
-INLINE words broadcast_last(words value);
+INLINE shorts prefix_sum_16(shorts value);
+INLINE words prefix_sum_32(words value);
+/* The last lane of `previous`, then all but the last of `value`. */
+INLINE shorts shift_in_16(shorts previous, shorts value);
+INLINE words shift_in_32(words previous, words value);
+INLINE shorts broadcast_last_16(shorts value);
 /* Lane i of the result is lane `index[i]` of `value`. */
 INLINE words permute(words value, words index);
+
 INLINE bool any_common_bit(words a, words b);
-/* Bit i is set if lane i, the result of a comparison, is true. */
-INLINE uint32_t true_lanes_32(words comparison);
-INLINE uint32_t true_lanes_64(longs comparison);
-INLINE uint32_t sum_of_lanes(words value);
-INLINE uint32_t max_of_lanes(words value);
-INLINE words max_words(words a, words b);
+/* Bit i is set if lane i is not zero. */
+INLINE uint32_t nonzero_lanes_32(words value);
+INLINE uint32_t nonzero_lanes_64(longs value);
+INLINE uint32_t max_of_lanes_16(shorts value);
+INLINE uint32_t max_of_lanes_32(words value);
+
 /* Unspecified for NaN. */
 INLINE floats max_32(floats a, floats b);
 INLINE doubles max_64(doubles a, doubles b);
-INLINE words low_halves(const longs pair[2]);
-INLINE words high_halves(const longs pair[2]);
-INLINE void join_halves(words low, words high, longs pair[2]);
+/* The larger of the two magnitudes. */
+INLINE floats max_magnitude_32(floats a, floats b);
+INLINE doubles max_magnitude_64(doubles a, doubles b);
+
+/* Between two vectors and one vector of the halves of their lanes. */
+INLINE shorts low_halves_32(const words pair[2]);
+INLINE words low_halves_64(const longs pair[2]);
+INLINE void join_halves_32(shorts low, shorts high, words pair[2]);
+INLINE void join_halves_64(words low, words high, longs pair[2]);
+INLINE words load_widened(const int16_t *from);
+
+/* Stores to an aligned address without reading it into the cache first. */
+INLINE void store_past_cache(void *to, words value);
+/* Orders such stores before all later ones. */
+INLINE void finish_stores(void);
 
 /* A layer is the low LAYER_PLANES bits of a block. This stores all of its planes, and returns how
  * many are left without the zero planes on top. */
-INLINE unsigned store_layer(const words block[BLOCK_VECTORS], uint8_t *planes);
+INLINE unsigned store_layer(const shorts block[BLOCK_SHORTS], uint8_t *planes);
 /* Reads exactly `count` planes, at most LAYER_PLANES; the others are zero. */
-INLINE void load_layer(const uint8_t *planes, unsigned count, words block[BLOCK_VECTORS]);
+INLINE void load_layer(const uint8_t *planes, unsigned count, shorts block[BLOCK_SHORTS]);
 
 /* ---- The same everywhere ---- */
 
@@ -75,10 +98,21 @@ INLINE words lane_numbers(void)
     return load(numbers);
 }
 
-/* All ones in the first `count` lanes; `count` may be negative or beyond the vector. */
-INLINE words first_lanes(ptrdiff_t count)
+/* All ones in the first `count` shorts; `count` may be negative or beyond the vector. */
+INLINE words first_shorts(ptrdiff_t count)
 {
-    return (words)((signed_words)lane_numbers() < (int32_t)count);
+    signed_shorts numbers = (signed_shorts)(lane_numbers() * 0x20002U + 0x10000U);
+    return (words)(numbers < (int16_t)count);
+}
+
+INLINE words broadcast_last_32(words value)
+{
+    return permute(value, splat(LANES - 1));
+}
+
+INLINE uint32_t sum_of_lanes(words value)
+{
+    return prefix_sum_32(value)[LANES - 1];
 }
 
 INLINE words blend(words mask, words if_set, words if_clear)

@@ -7,10 +7,9 @@
 #include "codec/stages/fold.h"
 
 /* Estimates from a sample whether deduplication would beat an encoding of `size` bytes. */
-bool haul_dedupe_promising(struct workspace *work, struct values values, size_t size);
+bool haul_dedupe_promising(struct workspace *work, struct list values, size_t size);
 
-uint8_t *haul_dedupe_encode(struct workspace *work, struct values values, uint8_t *out);
-bool haul_dedupe_decode(struct workspace *work, struct reader *in, const struct box *ahead,
-                        struct values values);
+uint8_t *haul_dedupe_encode(struct workspace *work, struct list values, uint8_t *out);
+bool haul_dedupe_decode(struct workspace *work, struct reader *in, struct list values);
 
 #endif

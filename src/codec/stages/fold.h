@@ -4,16 +4,9 @@
 
 #include "codec/stages/lorenzo.h"
 
-/* Dense values in one of the workspace's arrays. */
-struct values {
-    void *at;
-    size_t count, size;
-};
-
 /* Both overwrite the workspace's `low` and `high`. There is at least one value. */
-uint8_t *haul_fold_encode(struct workspace *work, struct values values,
-                          const struct predictor *axes, const struct box *ahead, uint8_t *out);
-bool haul_fold_decode(struct workspace *work, struct reader *in, const struct box *ahead,
-                      struct values values);
+uint8_t *haul_fold_encode(struct workspace *work, struct list values, const struct predictor *axes,
+                          uint8_t *out);
+bool haul_fold_decode(struct workspace *work, struct reader *in, struct list values);
 
 #endif

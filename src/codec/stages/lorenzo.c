@@ -33,18 +33,18 @@ static struct sample spread_sample(size_t first, size_t end, size_t wanted)
     return (struct sample){first + margin * BLOCK_LENGTH, stride * BLOCK_LENGTH, count};
 }
 
-size_t haul_lorenzo_components(const struct kernels *kernels, const uint32_t *words, size_t count,
-                               size_t parts)
+size_t haul_lorenzo_components(const struct kernels *kernels, struct list words, size_t parts)
 {
-    if (count * parts < MAX_COMPONENTS * parts + BLOCK_LENGTH)
+    if (words.count < MAX_COMPONENTS * parts + BLOCK_LENGTH)
         return 1;
-    struct sample sample = spread_sample(MAX_COMPONENTS * parts, count * parts, COMPONENT_SAMPLES);
+    struct sample sample = spread_sample(MAX_COMPONENTS * parts, words.count, COMPONENT_SAMPLES);
     /* A longer period must save a bit a value, so that neither noise nor a multiple wins. */
     size_t margin = COST_UNIT * sample.count * BLOCK_LENGTH / parts;
     size_t best = 1;
-    size_t best_cost = kernels->word_cost(words, sample, parts);
+    size_t best_cost = word_kernels(kernels, words.size)->word_cost(words.at, sample, parts);
     for (size_t period = 2; period <= MAX_COMPONENTS; period++) {
-        size_t cost = kernels->word_cost(words, sample, period * parts);
+        size_t cost =
+            word_kernels(kernels, words.size)->word_cost(words.at, sample, period * parts);
         if (cost + margin < best_cost) {
             best = period;
             best_cost = cost;
@@ -62,18 +62,20 @@ static struct predictor subset(const struct predictor *axes, unsigned members)
     return chosen;
 }
 
-static struct predictor choose(const struct kernels *kernels, const uint32_t *words, size_t count,
+static struct predictor choose(const struct kernels *kernels, struct list words,
                                const struct predictor *axes)
 {
-    if (count < BLOCK_LENGTH)
+    if (words.count < BLOCK_LENGTH)
         return subset(axes, 1);
-    struct sample sample = spread_sample(0, count, PREDICTOR_SAMPLES);
+    struct sample sample = spread_sample(0, words.count, PREDICTOR_SAMPLES);
     /* The first axis alone is the safest guess, so it wins ties, as on a sample of constants. */
     unsigned best = 0;
     uint32_t best_cost = UINT32_MAX;
     for (unsigned members = 0; members < 1U << axes->lag_count; members++) {
         struct predictor candidate = subset(axes, members);
-        uint32_t cost = kernels->block_cost(words, sample, &candidate) + (members != 1);
+        uint32_t cost =
+            word_kernels(kernels, words.size)->block_cost(words.at, sample, &candidate) +
+            (members != 1);
         if (cost < best_cost) {
             best = members;
             best_cost = cost;
@@ -82,18 +84,17 @@ static struct predictor choose(const struct kernels *kernels, const uint32_t *wo
     return subset(axes, best);
 }
 
-uint8_t *haul_lorenzo_encode(struct workspace *work, const uint32_t *words, size_t count,
-                             const struct predictor *axes, const struct box *ahead, uint8_t *out)
+uint8_t *haul_lorenzo_encode(struct workspace *work, struct list words,
+                             const struct predictor *axes, uint8_t *out)
 {
-    struct predictor predictor = choose(work->kernels, words, count, axes);
+    struct predictor predictor = choose(work->kernels, words, axes);
     out = put_integer(out, predictor.lag_count, 1);
     for (unsigned index = 0; index < predictor.lag_count; index++)
         out = put_integer(out, predictor.lags[index], LAG_FIELD);
-    return haul_pack_encode(work, words, count, &predictor, ahead, out);
+    return haul_pack_encode(work, words, &predictor, out);
 }
 
-bool haul_lorenzo_decode(struct workspace *work, struct reader *in, size_t count,
-                         const struct box *ahead, uint32_t *words)
+bool haul_lorenzo_decode(struct workspace *work, struct reader *in, struct list words)
 {
     struct predictor predictor = {.lag_count = (unsigned)take_integer(in, 1)};
     if (predictor.lag_count > MAX_LAGS)
@@ -105,5 +106,5 @@ bool haul_lorenzo_decode(struct workspace *work, struct reader *in, size_t count
         if (predictor.lags[index] == 0 || reach > MAX_TILE_LENGTH)
             return false;
     }
-    return haul_pack_decode(work, in, count, &predictor, ahead, words);
+    return haul_pack_decode(work, in, &predictor, words);
 }

@@ -5,18 +5,19 @@
 
 #define SIZE_FIELD 3
 
-uint8_t *haul_pack_encode(struct workspace *work, const uint32_t *words, size_t count,
-                          const struct predictor *predictor, const struct box *ahead, uint8_t *out)
+uint8_t *haul_pack_encode(struct workspace *work, struct list words,
+                          const struct predictor *predictor, uint8_t *out)
 {
-    const struct kernels *kernels = work->kernels;
     uint8_t *planes = out + SIZE_FIELD;
-    uint8_t *end = kernels->pack(words, count, predictor, ahead, work->widths, planes);
+    uint8_t *end = word_kernels(work->kernels, words.size)
+                       ->pack(words.at, words.count, predictor, &work->ahead, work->widths, planes);
     put_integer(out, (size_t)(end - planes), SIZE_FIELD);
     if (end == planes)
         return end;
-    size_t blocks = divide_up(count, BLOCK_LENGTH);
+    size_t blocks = divide_up(words.count, BLOCK_LENGTH);
     size_t groups = divide_up(blocks, BLOCK_LENGTH);
-    out = kernels->pack(work->widths, blocks, NULL, NULL, work->widths_of_widths, end + groups);
+    out = work->kernels->u16.pack(work->widths, blocks, NULL, NULL, work->widths_of_widths,
+                                  end + groups);
     for (size_t group = 0; group < groups; group++)
         end[group] = (uint8_t)work->widths_of_widths[group];
     return out;
@@ -31,28 +32,29 @@ static bool decode_widths(struct workspace *work, struct reader *in, size_t bloc
     for (size_t group = 0; group < groups; group++)
         work->widths_of_widths[group] = widths[group];
     const uint8_t *planes =
-        take_bytes(in, work->kernels->planes_size(work->widths_of_widths, groups));
+        take_bytes(in, work->kernels->planes_size(work->widths_of_widths, groups, 16));
     if (!planes)
         return false;
-    work->kernels->unpack(planes, work->widths_of_widths, blocks, NULL, NULL, work->widths);
+    work->kernels->u16.unpack(planes, work->widths_of_widths, blocks, NULL, NULL, work->widths);
     return true;
 }
 
-bool haul_pack_decode(struct workspace *work, struct reader *in, size_t count,
-                      const struct predictor *predictor, const struct box *ahead, uint32_t *words)
+bool haul_pack_decode(struct workspace *work, struct reader *in, const struct predictor *predictor,
+                      struct list words)
 {
     size_t size = take_integer(in, SIZE_FIELD);
     const uint8_t *planes = take_bytes(in, size);
     if (in->overrun)
         return false;
     if (size == 0) {
-        memset(words, 0, count * sizeof *words);
+        memset(words.at, 0, words.count * words.size);
         return true;
     }
-    size_t blocks = divide_up(count, BLOCK_LENGTH);
+    size_t blocks = divide_up(words.count, BLOCK_LENGTH);
     if (!decode_widths(work, in, blocks) ||
-        work->kernels->planes_size(work->widths, blocks) != size)
+        work->kernels->planes_size(work->widths, blocks, 8 * (unsigned)words.size) != size)
         return false;
-    work->kernels->unpack(planes, work->widths, count, predictor, ahead, words);
+    word_kernels(work->kernels, words.size)
+        ->unpack(planes, work->widths, words.count, predictor, &work->ahead, words.at);
     return true;
 }

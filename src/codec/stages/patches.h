@@ -5,11 +5,15 @@
 
 #include "codec/stages/fold.h"
 
+/* Copies each stretch's value to `patches`, and counts those that differ from the one before.
+ * Only those cost much: a fill that recurs is almost free. */
+size_t haul_patches_collect(struct list values, const struct stretches *stretches, void *patches);
+
 /* There is at least one stretch. Encoding overwrites `stretches`. */
-uint8_t *haul_patches_encode(struct workspace *work, struct values values,
-                             const struct stretches *stretches, uint8_t *out);
+uint8_t *haul_patches_encode(struct workspace *work, const struct stretches *stretches,
+                             struct list patches, uint8_t *out);
 /* Reads `count` patches, at most one for each value, and applies them to `values`. */
 bool haul_patches_decode(struct workspace *work, struct reader *in, size_t count,
-                         struct values values);
+                         struct list values);
 
 #endif

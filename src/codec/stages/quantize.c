@@ -2,25 +2,31 @@
 
 #include "codec/stages/patches.h"
 
-#include <math.h>
-
 enum {
     BASE_SAMPLES = 8,
     PATCH_COUNT_FIELD = 2,
 };
 
-/* How a tile's codes are stored: less a base, in one word or two. */
-struct form {
-    bool wide;
-    int64_t base;
-    size_t patch_count;
-};
-
-static uint8_t *put_form(uint8_t *out, struct form form)
+static uint8_t *put_form(uint8_t *out, struct code_form form, size_t patch_count)
 {
-    out = put_integer(out, form.wide, 1);
+    out = put_integer(out, form.size, 1);
     out = put_integer(out, (uint64_t)form.base, sizeof form.base);
-    return put_integer(out, form.patch_count, PATCH_COUNT_FIELD);
+    return put_integer(out, patch_count, PATCH_COUNT_FIELD);
+}
+
+static struct codes codes_in(const struct workspace *work, struct code_form form)
+{
+    return (struct codes){form.size, work->low, work->high};
+}
+
+static struct list low_words(struct codes codes, size_t count)
+{
+    return (struct list){codes.low, count, smaller(codes.size, sizeof(uint32_t))};
+}
+
+static struct list high_words(struct codes codes, size_t count)
+{
+    return (struct list){codes.high, count, sizeof(uint32_t)};
 }
 
 static double value_at(const struct box *box, size_t plane, size_t row, size_t column)
@@ -37,100 +43,175 @@ static double value_at(const struct box *box, size_t plane, size_t row, size_t c
     return narrow;
 }
 
-/* A typical code. With it subtracted, the zeros before the tile are a fair prediction. */
-static int64_t choose_base(const struct grid *grid, bool wide, const struct box *box)
+/* Gives the codes of a few scattered values, and returns how many there are. */
+static size_t sample_codes(const struct grid *grid, const struct box *box,
+                           int64_t codes[BASE_SAMPLES])
 {
-    double limit = haul_grid_code_limit(box->value_size, wide);
-    int64_t sum = 0;
-    int64_t count = 0;
+    size_t count = 0;
     for (size_t sample = 0; sample < BASE_SAMPLES; sample++) {
         double value = value_at(box, sample * box->planes / BASE_SAMPLES,
                                 sample * 3 % BASE_SAMPLES * box->rows / BASE_SAMPLES,
                                 sample * 5 % BASE_SAMPLES * box->columns / BASE_SAMPLES);
-        double code = value * grid->inverse;
-        if (fabs(code) < limit - 1 && !haul_grid_is_fill(grid, value)) {
-            sum += (int64_t)(code + copysign(0.5, code));
-            count++;
-        }
+        count += haul_grid_code(grid, box->value_size, value, &codes[count]);
     }
-    return count > 0 ? sum / count : 0;
+    return count;
 }
 
-static uint8_t *encode_codes(struct workspace *work, bool wide, const struct box *box,
-                             const struct box *ahead, uint8_t *out)
+/* The median of the distinct codes, in which an undeclared fill counts once. It is found by rank,
+ * since sorting would branch on the data. */
+static int64_t typical_code(const int64_t *codes, size_t count)
 {
-    size_t count = box_count(box);
+    bool first[BASE_SAMPLES];
+    size_t distinct = 0;
+    for (size_t index = 0; index < count; index++) {
+        first[index] = true;
+        for (size_t earlier = 0; earlier < index; earlier++)
+            first[index] &= codes[earlier] != codes[index];
+        distinct += first[index];
+    }
+    int64_t median = 0;
+    for (size_t index = 0; index < count; index++) {
+        size_t rank = 0;
+        for (size_t other = 0; other < count; other++)
+            rank += first[other] & (codes[other] < codes[index]);
+        median = rank == distinct / 2 ? codes[index] : median;
+    }
+    return median;
+}
+
+/* Whether `form` holds all of `codes` but those equal to one stray, which may be a fill. */
+static bool suits(struct code_form form, size_t value_size, const int64_t *codes, size_t count)
+{
+    const int64_t *stray = NULL;
+    for (size_t index = 0; index < count; index++) {
+        if (haul_grid_form_holds(form, value_size, codes[index]))
+            continue;
+        if (stray && *stray != codes[index])
+            return false;
+        stray = &codes[index];
+    }
+    return haul_grid_form_holds(form, value_size, form.base);
+}
+
+struct code_form haul_quantize_guess_form(const struct grid *grid, const struct box *box)
+{
+    int64_t codes[BASE_SAMPLES];
+    size_t count = sample_codes(grid, box, codes);
+    struct code_form form = {sizeof(uint16_t), typical_code(codes, count) / 2 * 2};
+    while (form.size < box->value_size && !suits(form, box->value_size, codes, count))
+        form.size *= 2;
+    return haul_grid_form_holds(form, box->value_size, form.base)
+               ? form
+               : (struct code_form){form.size, 0};
+}
+
+static uint8_t *encode_codes(struct workspace *work, struct codes codes, const struct box *box,
+                             uint8_t *out)
+{
+    struct list low = low_words(codes, box_count(box));
     struct predictor axes = haul_lorenzo_axes(box);
     if (axes.lag_count == 1) {
-        size_t components = haul_lorenzo_components(work->kernels, work->low, count, 1);
+        size_t components = haul_lorenzo_components(work->kernels, low, 1);
         if (components > 1)
             axes.lags[axes.lag_count++] = components;
     }
-    out = haul_lorenzo_encode(work, work->low, count, &axes, ahead, out);
-    return wide ? haul_lorenzo_encode(work, work->high, count, &axes, NULL, out) : out;
+    out = haul_lorenzo_encode(work, low, &axes, out);
+    return codes.size > low.size
+               ? haul_lorenzo_encode(work, high_words(codes, low.count), &axes, out)
+               : out;
 }
 
 uint8_t *haul_quantize_encode_plain(struct workspace *work, const struct grid *grid,
-                                    const struct box *box, const struct box *ahead, uint8_t *out)
+                                    struct code_form form, const struct box *box, uint8_t *out)
 {
-    if (grid->fills_in_reach || first_span(box).length < MIN_SPAN_LENGTH)
+    struct quantizer quantizer = haul_grid_quantizer(grid, box->value_size, form);
+    struct codes codes = codes_in(work, form);
+    if (quantizer.fill_count > 0 || form.size > sizeof(uint32_t) ||
+        first_span(box).length < MIN_SPAN_LENGTH ||
+        !value_kernels(work->kernels, box->value_size)
+             ->quantize(box, &quantizer, codes, &work->ahead))
         return NULL;
-    struct form form = {.base = choose_base(grid, false, box)};
-    struct quantizer quantizer = haul_grid_quantizer(grid, box->value_size, false, form.base);
-    if (!kernels_for(work->kernels, box->value_size)->quantize(box, &quantizer, work->low))
-        return NULL;
-    return encode_codes(work, false, box, ahead, put_form(out, form));
+    return encode_codes(work, codes, box, put_form(out, form, 0));
 }
 
-struct patched haul_quantize_encode_patched(struct workspace *work, const struct grid *grid,
-                                            bool wide, const struct box *dense,
-                                            const struct box *ahead, uint8_t *out)
+void haul_quantize_snap(const struct workspace *work, const struct grid *grid, struct list values)
 {
-    struct values values = {dense->origin, box_count(dense), dense->value_size};
-    struct form form = {.wide = wide, .base = choose_base(grid, wide, dense)};
-    struct quantizer quantizer = haul_grid_quantizer(grid, values.size, wide, form.base);
+    struct quantizer whole =
+        haul_grid_quantizer(grid, values.size, (struct code_form){values.size, 0});
+    value_kernels(work->kernels, values.size)->snap(values.at, values.count, &whole);
+}
+
+uint8_t *haul_quantize_encode_patched(struct workspace *work, const struct grid *grid,
+                                      struct code_form form, const struct box *dense,
+                                      size_t *costly_patches, uint8_t *out)
+{
+    struct list values = {dense->origin, box_count(dense), dense->value_size};
+    struct quantizer quantizer = haul_grid_quantizer(grid, values.size, form);
+    struct codes codes = codes_in(work, form);
     struct stretches misses = {work->lists[0], work->lists[1], 0};
-    kernels_for(work->kernels, values.size)
-        ->quantize_marking(values.at, values.count, &quantizer, work->low, wide ? work->high : NULL,
-                           &misses);
-    form.patch_count = misses.count;
-    if (misses.count > values.count - values.count / 4)
-        return (struct patched){NULL, misses.count};
-    work->kernels->hold(work->low, &misses);
-    if (wide)
-        work->kernels->hold(work->high, &misses);
-    out = encode_codes(work, wide, dense, ahead, put_form(out, form));
-    if (misses.count > 0)
-        out = haul_patches_encode(work, values, &misses, out);
-    return (struct patched){out, misses.count};
+    value_kernels(work->kernels, values.size)
+        ->quantize_marking(values.at, values.count, &quantizer, codes, &misses);
+    struct list patches = {work->rearranged, misses.count, values.size};
+    size_t costly = haul_patches_collect(values, &misses, patches.at);
+    if (costly > *costly_patches)
+        return NULL;
+    *costly_patches = costly;
+    word_kernels(work->kernels, codes.size)->hold(codes.low, &misses);
+    if (codes.size > sizeof(uint32_t))
+        work->kernels->u32.hold(codes.high, &misses);
+    out = encode_codes(work, codes, dense, put_form(out, form, patches.count));
+    if (patches.count == 0)
+        return out;
+    haul_quantize_snap(work, grid, patches);
+    return haul_patches_encode(work, &misses, patches, out);
 }
 
-static bool take_form(struct reader *in, const struct box *box, struct form *form)
+static bool take_form(struct reader *in, struct list values, struct code_form *form,
+                      size_t *patch_count)
 {
-    uint64_t wide = take_integer(in, 1);
-    form->wide = wide;
+    form->size = take_integer(in, 1);
     form->base = (int64_t)take_integer(in, sizeof form->base);
-    form->patch_count = take_integer(in, PATCH_COUNT_FIELD);
-    return wide <= (box->value_size == sizeof(double)) && form->patch_count <= box_count(box);
+    *patch_count = take_integer(in, PATCH_COUNT_FIELD);
+    return (form->size == 2 || form->size == 4 || form->size == values.size) &&
+           haul_grid_form_holds(*form, values.size, form->base) && *patch_count <= values.count;
+}
+
+/* The ends of a span cannot bypass the cache, so only they are fetched. */
+static void prefetch_ends(struct workspace *work, const struct box *box)
+{
+    work->ahead = (struct prefetcher){0};
+    for (struct spans span = first_span(box); span.left; next_span(&span)) {
+        size_t size = span.length * box->value_size;
+        for (size_t inset = 0; inset < smaller(size, BLOCK_LENGTH * box->value_size);
+             inset += CACHE_LINE) {
+            prefetch_line(span.at, inset);
+            prefetch_line(span.at, size - 1 - inset);
+        }
+    }
 }
 
 bool haul_quantize_decode(struct workspace *work, const struct grid *grid, struct reader *in,
-                          const struct box *box, bool swap)
+                          const struct box *box, bool swap, bool past_cache)
 {
-    struct values values = {work->values, box_count(box), box->value_size};
-    struct form form;
-    if (!take_form(in, box, &form) ||
-        !haul_lorenzo_decode(work, in, values.count, box, work->low) ||
-        (form.wide && !haul_lorenzo_decode(work, in, values.count, NULL, work->high)))
+    struct list values = {work->values, box_count(box), box->value_size};
+    struct code_form form;
+    size_t patch_count;
+    if (!take_form(in, values, &form, &patch_count))
         return false;
-    struct quantizer quantizer = haul_grid_quantizer(grid, values.size, form.wide, form.base);
-    bool in_place = form.patch_count == 0 && !swap && first_span(box).length >= MIN_SPAN_LENGTH;
-    size_t padded = values.count < MIN_SPAN_LENGTH ? MIN_SPAN_LENGTH : values.count;
-    struct box scratch = dense_box(values.at, values.size, 1, 1, padded);
-    kernels_for(work->kernels, values.size)
-        ->dequantize(work->low, form.wide ? work->high : NULL, &quantizer,
-                     in_place ? box : &scratch);
-    if (form.patch_count > 0 && !haul_patches_decode(work, in, form.patch_count, values))
+    bool in_place = patch_count == 0 && !swap && first_span(box).length >= MIN_SPAN_LENGTH;
+    if (in_place && past_cache)
+        prefetch_ends(work, box);
+    struct codes codes = codes_in(work, form);
+    if (!haul_lorenzo_decode(work, in, low_words(codes, values.count)) ||
+        (codes.size > sizeof(uint32_t) &&
+         !haul_lorenzo_decode(work, in, high_words(codes, values.count))))
+        return false;
+    struct quantizer quantizer = haul_grid_quantizer(grid, values.size, form);
+    struct box scratch =
+        dense_box(values.at, values.size, 1, 1, larger(values.count, MIN_SPAN_LENGTH));
+    value_kernels(work->kernels, values.size)
+        ->dequantize(codes, &quantizer, in_place ? box : &scratch, in_place && past_cache);
+    if (patch_count > 0 && !haul_patches_decode(work, in, patch_count, values))
         return false;
     if (!in_place)
         haul_box_scatter(box, swap, values.at);

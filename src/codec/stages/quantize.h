@@ -5,21 +5,25 @@
 #include "codec/grid.h"
 #include "codec/stages/lorenzo.h"
 
-/* Encodes `box` where it lies if every value is simply on the grid; otherwise returns NULL. */
+/* Guesses from a few values the smallest form that suits `box`. */
+struct code_form haul_quantize_guess_form(const struct grid *grid, const struct box *box);
+
+/* Encodes `box` where it lies if every value is simply in the window; otherwise returns NULL. */
 uint8_t *haul_quantize_encode_plain(struct workspace *work, const struct grid *grid,
-                                    const struct box *box, const struct box *ahead, uint8_t *out);
+                                    struct code_form form, const struct box *box, uint8_t *out);
 
-struct patched {
-    uint8_t *end; /* NULL if so many values missed that nothing was written */
-    size_t patch_count;
-};
+/* Encodes `dense`, which lies in the workspace's `values`. `*costly_patches` is the most that
+ * will do: it returns NULL if there are more, and otherwise sets their number. */
+uint8_t *haul_quantize_encode_patched(struct workspace *work, const struct grid *grid,
+                                      struct code_form form, const struct box *dense,
+                                      size_t *costly_patches, uint8_t *out);
 
-/* Encodes any values. `dense` lies in the workspace's `values`. Only f64 may have `wide` codes. */
-struct patched haul_quantize_encode_patched(struct workspace *work, const struct grid *grid,
-                                            bool wide, const struct box *dense,
-                                            const struct box *ahead, uint8_t *out);
+/* Moves values to the grid wherever they can be. Whatever is then stored exactly decodes as it
+ * would have from a code, so a decoded value depends on the bound alone, and not on its neighbours.
+ */
+void haul_quantize_snap(const struct workspace *work, const struct grid *grid, struct list values);
 
 bool haul_quantize_decode(struct workspace *work, const struct grid *grid, struct reader *in,
-                          const struct box *box, bool swap);
+                          const struct box *box, bool swap, bool past_cache);
 
 #endif

@@ -15,7 +15,7 @@ INLINE void move_values(uint8_t *interleaved, uint8_t *grouped, size_t count, si
     }
 }
 
-void haul_transpose(struct values interleaved, size_t components, void *grouped)
+void haul_transpose(struct list interleaved, size_t components, void *grouped)
 {
     if (interleaved.size == sizeof(float))
         move_values(interleaved.at, grouped, interleaved.count, components, sizeof(float), true);
@@ -23,7 +23,7 @@ void haul_transpose(struct values interleaved, size_t components, void *grouped)
         move_values(interleaved.at, grouped, interleaved.count, components, sizeof(double), true);
 }
 
-void haul_untranspose(const void *grouped, size_t components, struct values interleaved)
+void haul_untranspose(const void *grouped, size_t components, struct list interleaved)
 {
     uint8_t *groups = (uint8_t *)grouped;
     if (interleaved.size == sizeof(float))
