@@ -27,7 +27,7 @@ struct sample sample_load(const char *folder, const struct field *field)
     snprintf(path, sizeof path, "%s/%s.npy", folder, field->name);
     struct haul_error error;
     struct haul_reader reader;
-    check(haul_reader_open(&reader, path, &error), &error);
+    check(haul_reader_open(&reader, path, 1, &error), &error);
     check(haul_reader_start(&reader, NULL, NULL, &error), &error);
     struct sample sample = {.name = field->name, .array = reader.array, .count = 1};
     const void *values;

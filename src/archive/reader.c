@@ -41,11 +41,11 @@ enum haul_status haul_reader_blame(const struct haul_reader *reader, enum haul_s
     return status;
 }
 
-enum haul_status haul_reader_open(struct haul_reader *reader, const char *path,
+enum haul_status haul_reader_open(struct haul_reader *reader, const char *path, unsigned threads,
                                   struct haul_error *error)
 {
     *reader = (struct haul_reader){.format = HAUL_FORMAT_RAW};
-    HAUL_TRY(haul_input_open(&reader->input, path, error));
+    HAUL_TRY(haul_input_open(&reader->input, path, threads, error));
     if (haul_input_begins_with(&reader->input, HAUL_NPY_MAGIC))
         reader->format = HAUL_FORMAT_NPY;
     if (haul_input_begins_with(&reader->input, HAUL_STREAM_MAGIC))

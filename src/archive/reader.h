@@ -32,8 +32,9 @@ struct haul_reader {
     uint64_t done;
 };
 
-/* Opens `path` and finds its format. Close the reader even if this call fails. */
-enum haul_status haul_reader_open(struct haul_reader *reader, const char *path,
+/* Opens `path` as haul_input_open does, and finds its format. Close the reader even if this call
+ * fails. */
+enum haul_status haul_reader_open(struct haul_reader *reader, const char *path, unsigned threads,
                                   struct haul_error *error);
 void haul_reader_close(struct haul_reader *reader);
 

@@ -64,7 +64,8 @@ int cli_job_run(const struct cli_options *options, cli_work *work)
     enum haul_status status = HAUL_OK;
     int opened = 0;
     for (; status == HAUL_OK && opened < 2 && options->inputs[opened]; opened++) {
-        status = haul_reader_open(&job.readers[opened], options->inputs[opened], &error);
+        status = haul_reader_open(&job.readers[opened], options->inputs[opened], options->threads,
+                                  &error);
         if (status == HAUL_OK)
             status = haul_codec_create(options->threads, &job.codecs[opened], &error);
     }

@@ -1,14 +1,20 @@
 #include "io/input.h"
 
+#include "base/cpu.h"
+#include "base/integers.h"
+#include "base/pool.h"
 #include "io/descriptor.h"
 
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define SPOOL_PIECE_SIZE ((size_t)1 << 18)
+#define SLICE_SIZE ((size_t)256 << 10)
+#define SHARED_READ_SIZE (4 * SLICE_SIZE)
+#define MAX_READ_THREADS 16
 
 /* Reads from the descriptor, past what was peeked. `position` matters only to a seekable input. */
 static enum haul_status read_at(const struct haul_input *input, uint64_t position, char *bytes,
@@ -31,7 +37,44 @@ static enum haul_status read_at(const struct haul_input *input, uint64_t positio
     return HAUL_OK;
 }
 
-enum haul_status haul_input_open(struct haul_input *input, const char *path,
+/* One read of a seekable input, which threads share slice by slice. */
+struct shared_read {
+    const struct haul_input *input;
+    char *bytes;
+    size_t size;
+    atomic_size_t next;
+    atomic_bool fell_short;
+};
+
+static void read_slices(void *context, unsigned thread)
+{
+    (void)thread;
+    struct shared_read *shared = context;
+    for (size_t start; (start = atomic_fetch_add(&shared->next, SLICE_SIZE)) < shared->size;) {
+        size_t size = smaller(SLICE_SIZE, shared->size - start), count = 0;
+        read_at(shared->input, shared->input->position + start, shared->bytes + start, size, &count,
+                NULL);
+        if (count < size)
+            shared->fell_short = true;
+    }
+}
+
+/* Copying out of the page cache takes longer than encoding, so large reads use every thread. */
+static enum haul_status read_next(const struct haul_input *input, char *bytes, size_t size,
+                                  size_t *count, struct haul_error *error)
+{
+    if (input->pool && size >= SHARED_READ_SIZE && input->position + size <= input->size) {
+        struct shared_read shared = {.input = input, .bytes = bytes, .size = size};
+        haul_pool_run(input->pool, read_slices, &shared);
+        *count = size;
+        if (!shared.fell_short)
+            return HAUL_OK;
+    }
+    /* This also finds out why a shared read fell short. */
+    return read_at(input, input->position, bytes, size, count, error);
+}
+
+enum haul_status haul_input_open(struct haul_input *input, const char *path, unsigned threads,
                                  struct haul_error *error)
 {
     bool standard = strcmp(path, "-") == 0;
@@ -53,6 +96,10 @@ enum haul_status haul_input_open(struct haul_input *input, const char *path,
             input->size = (uint64_t)(input->identity.st_size - input->origin);
         (void)posix_fadvise(input->descriptor, 0, 0, POSIX_FADV_SEQUENTIAL);
     }
+    if (input->size >= SHARED_READ_SIZE) {
+        threads = (unsigned)smaller(threads ? threads : haul_cpu_count(), MAX_READ_THREADS);
+        HAUL_TRY(haul_pool_create(threads, &input->pool, error));
+    }
     haul_descriptor_widen_pipe(input->descriptor);
     return read_at(input, 0, (char *)input->peeked, sizeof input->peeked, &input->peeked_size,
                    error);
@@ -62,6 +109,7 @@ void haul_input_close(struct haul_input *input)
 {
     if (input->descriptor >= 0)
         close(input->descriptor);
+    haul_pool_destroy(input->pool);
     free(input->buffer);
 }
 
@@ -77,8 +125,7 @@ enum haul_status haul_input_read(struct haul_input *input, void *bytes, size_t s
     size_t replayed = 0;
     for (; replayed < size && input->position < input->peeked_size; replayed++)
         ((unsigned char *)bytes)[replayed] = input->peeked[input->position++];
-    HAUL_TRY(
-        read_at(input, input->position, (char *)bytes + replayed, size - replayed, count, error));
+    HAUL_TRY(read_next(input, (char *)bytes + replayed, size - replayed, count, error));
     input->position += *count;
     *count += replayed;
     return HAUL_OK;
@@ -104,7 +151,7 @@ static enum haul_status copy_out(struct haul_input *input, uint64_t limit, int s
 {
     for (size_t count = 1; count > 0 && limit > 0; limit -= count) {
         const void *bytes;
-        size_t size = limit < SPOOL_PIECE_SIZE ? limit : SPOOL_PIECE_SIZE;
+        size_t size = smaller(limit, SLICE_SIZE);
         HAUL_TRY(haul_input_borrow(input, size, &bytes, &count, error));
         HAUL_TRY(haul_descriptor_write(spool, spool_name, bytes, count, error));
     }

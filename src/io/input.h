@@ -22,13 +22,15 @@ struct haul_input {
     unsigned char peeked[HAUL_INPUT_PEEK_SIZE];
     size_t peeked_size;
 
-    int64_t origin; /* the file offset of position 0 */
+    int64_t origin;         /* the file offset of position 0 */
+    struct haul_pool *pool; /* for a large file */
     void *buffer;
     size_t buffer_size;
 };
 
-/* "-" is standard input. `path` must outlive the input. Close it even if this call fails. */
-enum haul_status haul_input_open(struct haul_input *input, const char *path,
+/* "-" is standard input. 0 `threads` means one for each CPU. `path` must outlive the input. Close
+ * it even if this call fails. */
+enum haul_status haul_input_open(struct haul_input *input, const char *path, unsigned threads,
                                  struct haul_error *error);
 void haul_input_close(struct haul_input *input);
 
