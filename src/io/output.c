@@ -9,6 +9,9 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+/* The only way to give a nameless file a name, for an ordinary user. */
+#define DESCRIPTORS "/proc/self/fd"
+
 static enum haul_status refuse_existing(const struct haul_output *output, struct haul_error *error)
 {
     return haul_fail(error, HAUL_BAD_INPUT, "%s exists; --force replaces it", output->name);
@@ -51,7 +54,8 @@ static enum haul_status open_draft(struct haul_output *output, struct haul_error
         return haul_fail_errno(error, output->name);
     }
 
-    output->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (access(DESCRIPTORS, X_OK) == 0)
+        output->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     output->draft_is_nameless = output->descriptor >= 0;
     if (!output->draft_is_nameless)
         output->descriptor = open(output->draft, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
@@ -126,7 +130,7 @@ enum haul_status haul_output_write(struct haul_output *output, const void *bytes
 static int name_draft(const struct haul_output *output)
 {
     char handle[32];
-    snprintf(handle, sizeof handle, "/proc/self/fd/%d", output->descriptor);
+    snprintf(handle, sizeof handle, DESCRIPTORS "/%d", output->descriptor);
     return linkat(AT_FDCWD, handle, AT_FDCWD, output->draft, AT_SYMLINK_FOLLOW);
 }
 
