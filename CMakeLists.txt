@@ -23,6 +23,7 @@ add_subdirectory(src/io)
 add_subdirectory(src/archive)
 if(SHORTHAUL_COMMAND)
   add_subdirectory(src/cli)
+  add_subdirectory(src/preload)
 endif()
 
 if(SHORTHAUL_TESTS)

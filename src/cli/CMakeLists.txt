@@ -12,6 +12,7 @@ add_executable(shorthaul_command
   options.c
   progress.c
   report.c
+  run.c
 )
 set_target_properties(shorthaul_command PROPERTIES OUTPUT_NAME shorthaul)
 target_link_libraries(shorthaul_command PRIVATE haul_archive PkgConfig::JANSSON)

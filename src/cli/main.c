@@ -13,6 +13,7 @@ struct command {
 };
 
 static const struct command commands[] = {
+    {"run", command_run, "run an MPI program with compressed messages"},
     {"compress", command_compress, "compress an array, exactly or within a bound"},
     {"decompress", command_decompress, "restore an array"},
     {"info", command_info, "describe and check a stream or a .npy file"},
