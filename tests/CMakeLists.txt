@@ -2,3 +2,4 @@
 if(SHORTHAUL_COMMAND)
   add_subdirectory(cli)
 endif()
+add_subdirectory(mpi)
