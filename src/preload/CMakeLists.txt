@@ -5,7 +5,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${preload_folder})
 set(CMAKE_SHARED_MODULE_PREFIX "")
 find_package(Threads REQUIRED)
 
-add_library(haul_preload MODULE front/binding.c front/entry.c front/witness.c)
+add_library(haul_preload MODULE front/binding.c front/entry.c front/pmix.c front/witness.c)
 set_target_properties(haul_preload PROPERTIES OUTPUT_NAME libshorthaul-preload)
 target_link_libraries(haul_preload PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 install(TARGETS haul_preload DESTINATION ${preload_folder})
@@ -27,9 +27,9 @@ function(add_layer name module package)
   add_library(${target} MODULE
     layer/calls_alltoall.c layer/calls_completion.c layer/calls_message.c layer/calls_probe.c
     layer/calls_request.c layer/channel.c layer/communicator.c layer/datatype.c layer/device.c
-    layer/exchange.c layer/frame.c layer/gauge.c layer/hold.c layer/job.c layer/launcher_hydra.c
-    layer/life.c layer/map.c layer/operation.c layer/policy.c layer/pool.c layer/receive.c
-    layer/roster.c layer/send.c layer/stash.c layer/summary.c layer/transfer.c
+    layer/exchange.c layer/fallback.c layer/frame.c layer/gauge.c layer/hold.c layer/job.c
+    layer/launcher_hydra.c layer/life.c layer/map.c layer/operation.c layer/policy.c layer/pool.c
+    layer/receive.c layer/roster.c layer/send.c layer/stash.c layer/summary.c layer/transfer.c
   )
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
   target_include_directories(${target} SYSTEM PRIVATE ${${name}_INCLUDE_DIRS})

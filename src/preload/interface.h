@@ -8,6 +8,7 @@
 #include "preload/calls.h"
 
 #include <stdatomic.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef void (*any_function)(void);
@@ -23,6 +24,10 @@ struct front {
     struct call_table route; /* where the program's calls go */
     _Atomic uint64_t nanoseconds_in_mpi;
     _Atomic(any_function) after_call; /* if set, runs as each call returns to the program */
+
+    /* If set, these see MPI's own use of PMIx: the library, and the options of a fence. */
+    void (*before_pmix_commit)(void *library);
+    void (*before_pmix_fence)(const void *options, size_t count);
 };
 
 /* The one function that a layer exports. */

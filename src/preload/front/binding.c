@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct front front;
+
 struct abi {
     const char *name;         /* as MPI_Get_library_version gives it */
     const char *file_version; /* tells this ABI from others of the same maker */
@@ -43,6 +45,12 @@ static const char *find_definer(const char *symbol)
     return NULL;
 }
 
+void *binding_library_of(const char *symbol)
+{
+    const char *file = find_definer(symbol);
+    return file ? dlopen(file, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+}
+
 /* The serial stand-ins for MPI that some packages ship have no PMPI_ names. */
 static any_function find_call(void *library, const char *profiling_name)
 {
@@ -64,7 +72,7 @@ static const struct abi *identify(void *library, const char *file)
     return NULL;
 }
 
-static void load_layer(const struct abi *abi, struct front *front)
+static void load_layer(const struct abi *abi)
 {
     const char *own_file = file_of(abis);
     int folder_length = (int)(basename(own_file) - own_file);
@@ -79,13 +87,13 @@ static void load_layer(const struct abi *abi, struct front *front)
     void *layer = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     __typeof__(&haul_layer_attach) attach = layer ? dlsym(layer, "haul_layer_attach") : NULL;
     if (attach)
-        attach(front);
+        attach(&front);
     else
         notice("the layer does not fit this %s, so the program runs without it: %s", abi->name,
                dlerror());
 }
 
-void binding_make(struct front *front)
+void binding_make(void)
 {
     witness_dismiss();
     const char *file = find_definer("PMPI_Init");
@@ -96,13 +104,13 @@ void binding_make(struct front *front)
     if (!library)
         return;
 
-#define FIND_CALL(name, arity) front->real.name = find_call(library, "PMPI_" #name);
+#define FIND_CALL(name, arity) front.real.name = find_call(library, "PMPI_" #name);
     ALL_CALLS(FIND_CALL)
-    front->route = front->real;
+    front.route = front.real;
 
     const struct abi *abi = identify(library, file);
     if (abi)
-        load_layer(abi, front);
+        load_layer(abi);
     else
         notice("%s is an unknown MPI, so the program runs without the layer; "
                "Open MPI and MPICH are supported",

@@ -26,7 +26,6 @@ enum {
     CALL_FAILED = 1
 };
 
-static struct front front;
 static atomic_bool bound;
 
 /* MPI libraries call their own PMPI_ names; only the outermost call is the program's. */
@@ -34,7 +33,7 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) unsigned depth;
 
 static void bind_front(void)
 {
-    binding_make(&front);
+    binding_make();
     bound = true;
 }
 

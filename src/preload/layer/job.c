@@ -56,12 +56,13 @@ void job_open(MPI_Comm channel)
     REAL(Allgather)(&own, sizeof own, MPI_BYTE, job.members, sizeof own, MPI_BYTE, channel);
 }
 
+/* The channel is left to MPI_Finalize: it may hold the tails of truncated messages, and MPICH 5
+ * refuses to free a communicator with any. */
 void job_close(void)
 {
     free(job.members);
     PMPI_Group_free(&job.group);
     REAL(Comm_free)(&job.self);
-    REAL(Comm_free)(&job.channel);
 }
 
 enum compress_mode job_mode(void)

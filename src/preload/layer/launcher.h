@@ -9,11 +9,12 @@
 #define LAUNCHER_KEY "shorthaul.1"
 
 struct launcher {
-    /* Before MPI_Init, whose fence publishes the key. False if this launcher is not in use. */
-    bool (*announce)(void);
-    /* After MPI_Init; every rank gets the same answer. `rank` is in MPI_COMM_WORLD. */
+    /* Before MPI_Init, whose fence publishes the key. */
+    void (*announce)(void);
+    /* After it: whether this is the job's launcher, and took the key. */
+    bool (*is_in_use)(void);
+    /* Every rank gets the same answer. `rank` is in MPI_COMM_WORLD. */
     bool (*has_announced)(int rank);
-    void (*close)(void);
 };
 
 extern const struct launcher hydra_launcher;

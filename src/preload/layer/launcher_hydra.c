@@ -12,6 +12,7 @@ enum {
     LONGEST_LINE = 1024
 }; /* PMI-1's limit */
 
+static bool announced;
 static int hydra_socket;
 static char store[LONGEST_LINE];
 
@@ -59,14 +60,19 @@ static bool ask(const char *command, long rank, const char *more_fields)
            read_line(reply) && strstr(reply, " rc=0");
 }
 
-static bool announce(void)
+static void announce(void)
 {
     /* Other servers set PMI_FD too, but take only one greeting. */
     bool is_hydra = getenv("MPI_LOCALNRANKS");
     long rank = number_from_environment("PMI_RANK");
     hydra_socket = (int)number_from_environment("PMI_FD");
-    return is_hydra && rank >= 0 && hydra_socket >= 0 && find_store() &&
-           ask("put", rank, " value=1");
+    announced =
+        is_hydra && rank >= 0 && hydra_socket >= 0 && find_store() && ask("put", rank, " value=1");
+}
+
+static bool is_in_use(void)
+{
+    return announced;
 }
 
 static bool has_announced(int rank)
@@ -74,4 +80,4 @@ static bool has_announced(int rank)
     return ask("get", rank, "");
 }
 
-const struct launcher hydra_launcher = {.announce = announce, .has_announced = has_announced};
+const struct launcher hydra_launcher = {announce, is_in_use, has_announced};

@@ -1,5 +1,7 @@
-/* Open MPI's launcher, and others that serve PMIx. The library is opened only under one of them. */
+/* Open MPI's launcher, and others that serve PMIx. This borrows MPI's own client. */
 #include "preload/layer/launcher.h"
+
+#include "preload/layer/real.h"
 
 #include <dlfcn.h>
 #include <pmix.h>
@@ -7,32 +9,45 @@
 
 /* How long a busy server on another node may take to hand over a rank's keys. */
 enum {
-    PATIENCE_SECONDS = 30
+    PATIENCE_SECONDS = 10
 };
 
+static bool announced, fence_collected;
 static void *library;
 static pmix_proc_t self;
 
 #define PMIX(name) ((__typeof__(&PMIx_##name))dlsym(library, "PMIx_" #name))
 
-static void close_pmix(void)
+static void put_key(void *pmix)
 {
-    PMIX(Finalize)(NULL, 0);
+    front->before_pmix_commit = NULL;
+    const char *job = getenv("PMIX_NAMESPACE"), *rank = getenv("PMIX_RANK");
+    if (!job || !rank)
+        return;
+    library = pmix;
+    strncpy(self.nspace, job, PMIX_MAX_NSLEN);
+    self.rank = (pmix_rank_t)strtoul(rank, NULL, 10);
+    pmix_value_t present = {.type = PMIX_BOOL, .data.flag = true};
+    announced = PMIX(Put)(PMIX_GLOBAL, LAUNCHER_KEY, &present) == PMIX_SUCCESS;
 }
 
-static bool announce(void)
+/* Open MPI can be told to leave keys on their nodes until they are asked for. */
+static void note_fence(const void *options, size_t count)
 {
-    if (!getenv("PMIX_NAMESPACE"))
-        return false;
-    library = dlopen("libpmix.so.2", RTLD_LAZY | RTLD_GLOBAL);
-    if (!library || PMIX(Init)(&self, NULL, 0) != PMIX_SUCCESS)
-        return false;
-    pmix_value_t present = {.type = PMIX_BOOL, .data.flag = true};
-    if (PMIX(Put)(PMIX_GLOBAL, LAUNCHER_KEY, &present) == PMIX_SUCCESS &&
-        PMIX(Commit)() == PMIX_SUCCESS)
-        return true;
-    close_pmix();
-    return false;
+    for (const pmix_info_t *option = options; count > 0; option++, count--)
+        if (strcmp(option->key, PMIX_COLLECT_DATA) == 0)
+            fence_collected |= option->value.type != PMIX_BOOL || option->value.data.flag;
+}
+
+static void announce(void)
+{
+    front->before_pmix_fence = note_fence;
+    front->before_pmix_commit = put_key;
+}
+
+static bool is_in_use(void)
+{
+    return announced;
 }
 
 /* Only for keys whose values own no memory. */
@@ -62,14 +77,15 @@ static bool is_on_this_node(pmix_rank_t rank)
            get(rank, PMIX_NODEID, &from_this_node, &other) && own.data.uint32 == other.data.uint32;
 }
 
-/* A fence need not have brought the keys of other nodes here, so a miss is checked at the source.
- * That must be spared a rank of this node: the server would wait for its key to appear. */
+/* A server may wait for a missing key to appear, so one is sought afar only if it could be there.
+ */
 static bool has_announced(int rank)
 {
     pmix_value_t value;
-    return get((pmix_rank_t)rank, LAUNCHER_KEY, &from_this_node, &value) ||
-           (!is_on_this_node((pmix_rank_t)rank) &&
-            get((pmix_rank_t)rank, LAUNCHER_KEY, &from_any_node, &value));
+    if (get((pmix_rank_t)rank, LAUNCHER_KEY, &from_this_node, &value))
+        return true;
+    return !is_on_this_node((pmix_rank_t)rank) && !fence_collected &&
+           get((pmix_rank_t)rank, LAUNCHER_KEY, &from_any_node, &value);
 }
 
-const struct launcher pmix_launcher = {announce, has_announced, close_pmix};
+const struct launcher pmix_launcher = {announce, is_in_use, has_announced};

@@ -1,5 +1,6 @@
 /* The layer's start, in MPI_Init, and its end, in MPI_Finalize. */
 #include "preload/layer/communicator.h"
+#include "preload/layer/fallback.h"
 #include "preload/layer/gauge.h"
 #include "preload/layer/hold.h"
 #include "preload/layer/job.h"
@@ -21,6 +22,8 @@ static bool mpi_has_started;
 void haul_layer_attach(struct front *attached)
 {
     front = attached;
+    fallbacks_install(&front->real);
+    front->route = front->real;
     STARTING_CALLS(ROUTE_TO_WRAPPER)
 }
 
@@ -41,7 +44,6 @@ static int stop(MPI_Comm comm, int key, void *value, void *state)
     communicators_close();
     pool_clear();
     job_close();
-    roster_close();
     return MPI_SUCCESS;
 }
 

@@ -12,30 +12,30 @@ enum {
     ROSTER_TAG = 0
 };
 
+static const struct launcher *const launchers[] = {
+#ifdef MPICH
+    &hydra_launcher,
+#endif
+#ifdef HAVE_PMIX
+    &pmix_launcher,
+#endif
+    NULL,
+};
+
 static const struct launcher *launcher;
 
 void roster_announce(void)
 {
-    static const struct launcher *const launchers[] = {
-#ifdef MPICH
-        &hydra_launcher,
-#endif
-#ifdef HAVE_PMIX
-        &pmix_launcher,
-#endif
-        NULL,
-    };
-    if (getenv(EVERY_RANK_VARIABLE))
-        return;
-    for (size_t i = 0; launchers[i] && !launcher; i++)
-        if (launchers[i]->announce())
-            launcher = launchers[i];
+    for (size_t i = 0; launchers[i] && !getenv(EVERY_RANK_VARIABLE); i++)
+        launchers[i]->announce();
 }
 
-void roster_close(void)
+static const struct launcher *launcher_in_use(void)
 {
-    if (launcher && launcher->close)
-        launcher->close();
+    const struct launcher *const *each = launchers;
+    while (*each && !(*each)->is_in_use())
+        each++;
+    return *each;
 }
 
 /* The tree is the binary heap of all ranks, less those that are not members. It is walked before
@@ -88,6 +88,7 @@ MPI_Comm roster_gather(void)
     int rank, size;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
     PMPI_Comm_size(MPI_COMM_WORLD, &size);
+    launcher = launcher_in_use();
     if (!launcher && size > 1 && !getenv(EVERY_RANK_VARIABLE)) {
         if (rank == 0)
             notice("this launcher cannot tell which of the %d ranks run the layer, so nothing is "

@@ -10,6 +10,4 @@ void roster_announce(void);
 /* A new communicator of the members, or MPI_COMM_NULL if this rank cannot be one. */
 MPI_Comm roster_gather(void);
 
-void roster_close(void);
-
 #endif
