@@ -47,7 +47,7 @@ test-asan: build/fields
 	tools/setup build mpi python test
 	$(call compile,build/asan,$(TESTS) $(ASAN))
 	$(CTEST) build/asan
-	SHORTHAUL_BUILD=build/asan $(PYTHON) -m pytest tests/cli
+	SHORTHAUL_BUILD=build/asan $(PYTHON) -m pytest tests/cli tests/mpi
 
 test-tsan:
 	tools/setup build test
@@ -68,6 +68,7 @@ bench: build/fields
 	tools/setup build mpi python bench
 	$(call compile,build,$(BENCHMARKS))
 	build/bin/bench-codec build/fields
+	$(PYTHON) bench/mpi/lammps.py build
 
 build/fields:
 	tools/setup python fields
