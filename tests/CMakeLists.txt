@@ -1,5 +1,5 @@
 # Each folder adds the test programs of one module.
 if(SHORTHAUL_COMMAND)
   add_subdirectory(cli)
+  add_subdirectory(mpi)
 endif()
-add_subdirectory(mpi)

@@ -9,3 +9,5 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(npy)
+add_fuzzer(layer_frame)
+target_sources(fuzz_layer_frame PRIVATE ${PROJECT_SOURCE_DIR}/src/preload/layer/frame.c)

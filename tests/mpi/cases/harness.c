@@ -33,7 +33,7 @@ void fail(const char *file, int line, const char *condition)
 uint32_t next_random(uint64_t *state)
 {
     *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (uint32_t)(*state >> 33);
+    return (uint32_t)(*state >> 32);
 }
 
 void *blank(size_t size)
@@ -60,7 +60,7 @@ void fill(void *buffer, int size, int seed)
     uint64_t state = (uint64_t)seed;
     for (int at = 0; at < size; at += 8) {
         double value = 1e6 + 1000.0 * seed + at;
-        uint32_t noise[] = {next_random(&state) * 3, next_random(&state) * 3};
+        uint32_t noise[] = {next_random(&state), next_random(&state)};
         memcpy(bytes + at, size & seed & 1 ? (void *)noise : (void *)&value,
                size - at < 8 ? (size_t)(size - at) : 8);
     }

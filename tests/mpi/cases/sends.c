@@ -107,6 +107,20 @@ static void once_lookalikes(int size)
     }
 }
 
+/* Two thousand messages of one size, of which only the second half can be compressed. */
+static void once_noise_then_smooth(int size)
+{
+    size = size / 4 + 1;
+    void *messages[] = {payload(size, 1), payload(size, 2)}, *buffer = blank((size_t)size);
+    for (int i = 0; i < 2000 && rank < 2; i++) {
+        if (rank == 0)
+            MPI_Send(messages[i / 1000], size, MPI_BYTE, 1, 0, WORLD);
+        else
+            MPI_Recv(buffer, size, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        CHECK(rank == 0 || memcmp(buffer, messages[i / 1000], (size_t)size) == 0);
+    }
+}
+
 static void wrong_arguments(int size)
 {
     MPI_Comm comm;
@@ -158,6 +172,7 @@ const struct test_case send_cases[] = {
     {"sendrecv", sendrecv},
     {"sendrecv_replace", sendrecv_replace},
     {"once_lookalikes", once_lookalikes},
+    {"once_noise_then_smooth", once_noise_then_smooth},
     {"wrong_arguments", wrong_arguments},
 #if MPI_VERSION >= 4
     {"mpi4_calls", mpi4_calls},
