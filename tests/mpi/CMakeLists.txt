@@ -28,8 +28,8 @@ foreach(mpi openmpi mpich)
     continue()
   endif()
   add_executable(cases-${mpi}
-    cases/collectives.c cases/completion.c cases/datatypes.c cases/devices.c cases/harness.c
-    cases/probes.c cases/processes.c cases/random.c cases/sends.c
+    cases/collectives.c cases/completion.c cases/datatypes.c cases/devices.c cases/files.c
+    cases/harness.c cases/probes.c cases/processes.c cases/random.c cases/sends.c
   )
   target_link_libraries(cases-${mpi} PRIVATE PkgConfig::${mpi} Threads::Threads ${CMAKE_DL_LIBS})
   # GCC takes MPICH's MPI_STATUSES_IGNORE, which is the address 1, for an array of no elements.

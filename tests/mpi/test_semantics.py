@@ -68,6 +68,12 @@ def test_fortran(mpi, under, binding):
     assert job.frames == 6
 
 
+def test_collective_file_access(mpi, under, tmp_path):
+    command = [2, *under("always"), mpi.cases, "once_interleaved_file"]
+    job = mpi.run(command, DATA_FILE=str(tmp_path / "data"), OMPI_MCA_io="^ompio")
+    assert job.frames > 0
+
+
 def run_with_mock_cuda(mpi, under, case):
     driver = str(mpi.programs / "libcuda.so.1")
     return mpi.run([2, *under("always"), mpi.cases, case], MOCK_CUDA=driver)

@@ -128,9 +128,9 @@ void expect_payload(int size, int tag, int tag_pattern, MPI_Comm comm)
 
 static const struct test_case *find_case(const char *name)
 {
-    const struct test_case *groups[] = {send_cases,     completion_cases, probe_cases,
-                                        datatype_cases, collective_cases, process_cases,
-                                        random_cases,   device_cases,     NULL};
+    const struct test_case *groups[] = {
+        send_cases,    completion_cases, probe_cases,  datatype_cases, collective_cases,
+        process_cases, random_cases,     device_cases, file_cases,     NULL};
     for (const struct test_case **group = groups; *group; group++)
         for (const struct test_case *each = *group; each->name; each++)
             if (strcmp(each->name, name) == 0)

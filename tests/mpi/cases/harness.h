@@ -16,7 +16,7 @@ struct test_case {
 };
 
 extern const struct test_case send_cases[], completion_cases[], probe_cases[], datatype_cases[],
-    collective_cases[], process_cases[], random_cases[], device_cases[];
+    collective_cases[], process_cases[], random_cases[], device_cases[], file_cases[];
 
 enum {
     SMALL = 24,
