@@ -39,6 +39,14 @@ def link_bytes(setting: str) -> int:
     return sum(int(row.split()[1]) for row in output_of(NETLAB, "bytes").splitlines()[1:])
 
 
+def why_no_cluster() -> str | None:
+    trial = subprocess.run([NETLAB, "up", "2", "none"], capture_output=True, text=True)
+    if trial.returncode != 0:
+        return trial.stderr.strip()
+    output_of(NETLAB, "down")
+    return None
+
+
 @contextmanager
 def launcher(setting: str) -> Iterator[list[str]]:
     """The words that start two ranks."""
@@ -96,15 +104,17 @@ def main() -> None:
         help=f"rates of the test cluster's links, or {ONE_NODE} (default: %(default)s)",
     )
     arguments = parser.parse_args()
+    if arguments.pairs < 2:
+        parser.error("--pairs must be at least 2")
+    shorthaul = arguments.build.resolve() / "bin/shorthaul"
     os.environ.setdefault("NETLAB_NAME", f"bench{os.getpid()}")
 
     print(f"LAMMPS, 2 ranks, without -> with Shorthaul; medians of {arguments.pairs} pairs")
     print(f"{'setting':9} {'loop time':18} {'speed-up (quartiles)':24} bytes on the link")
     for setting in arguments.settings:
-        if setting != ONE_NODE and os.geteuid() != 0:
-            print(f"{setting:9} skipped: the test cluster needs root")
+        if setting != ONE_NODE and (reason := why_no_cluster()):
+            print(f"{setting:9} skipped, since the test cluster cannot be made: {reason}")
             continue
-        shorthaul = arguments.build.resolve() / "bin/shorthaul"
         plain, layered = run_pairs(setting, shorthaul, arguments.pairs)
         if len({run.results for run in plain + layered}) != 1:
             sys.exit(f"{setting}: the results differ")
