@@ -31,6 +31,6 @@ struct front {
 };
 
 /* The one function that a layer exports. */
-__attribute__((visibility("default"))) void haul_layer_attach(struct front *front);
+__attribute__((visibility("default"))) void haul_layer_attach(struct front *attached);
 
 #endif

@@ -96,7 +96,7 @@ void communicator_release(struct communicator *communicator)
     bool free_comm = communicator->program_freed_it;
     destroy(communicator);
     if (free_comm)
-        WRAPPER(Comm_free)(&comm);
+        PMPI_Comm_free(&comm); /* an error handler may have given it a new record */
 }
 
 void communicators_close(void)

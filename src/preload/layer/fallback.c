@@ -54,11 +54,13 @@ static int narrow(MPI_Count count)
      int in_tag, MPI_Comm comm, end_type end),                                                     \
         (buffer, narrow(count), type, target, out_tag, source, in_tag, comm, end)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own
 #define NARROWING(name, parameters, arguments)                                                     \
     static int FALLBACK(name##_c) parameters                                                       \
     {                                                                                              \
-        return REAL(name) arguments; /* NOLINT(bugprone-macro-parentheses) */                      \
+        return REAL(name) arguments;                                                               \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 #define DEFINE_NARROWING(name, ...) NARROWING(name, __VA_ARGS__)
 LARGE_COUNT_CALLS(DEFINE_NARROWING)
 

@@ -58,9 +58,8 @@ static void collect_names(void)
             return;
         drop_oldest_listener();
         uint32_t ticket;
-        REAL(Recv)
-        (&ticket, sizeof ticket, MPI_BYTE, status.MPI_SOURCE, TAG_NAME, job.channel,
-         MPI_STATUS_IGNORE);
+        int prober = status.MPI_SOURCE;
+        REAL(Recv)(&ticket, sizeof ticket, MPI_BYTE, prober, TAG_NAME, job.channel, &status);
         map_remove(&unnamed, ticket);
     }
 }

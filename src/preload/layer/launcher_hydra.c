@@ -8,9 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
+/* PMI-1's limit. */
 enum {
     LONGEST_LINE = 1024
-}; /* PMI-1's limit */
+};
 
 static bool announced;
 static int hydra_socket;

@@ -77,8 +77,7 @@ static bool is_on_this_node(pmix_rank_t rank)
            get(rank, PMIX_NODEID, &from_this_node, &other) && own.data.uint32 == other.data.uint32;
 }
 
-/* A server may wait for a missing key to appear, so one is sought afar only if it could be there.
- */
+/* A server may wait for a missing key, so another node is asked only if it could have this one. */
 static bool has_announced(int rank)
 {
     pmix_value_t value;

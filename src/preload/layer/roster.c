@@ -60,9 +60,9 @@ static void share_roster(int rank, int size, bool *is_member)
         for (int other = leader; other < size; other++)
             is_member[other] = other == rank || launcher->has_announced(other);
     } else {
-        REAL(Recv)
-        (is_member, size, MPI_C_BOOL, parent_of(rank, leader, NULL), ROSTER_TAG, MPI_COMM_WORLD,
-         MPI_STATUS_IGNORE);
+        int parent = parent_of(rank, leader, NULL);
+        MPI_Status status;
+        REAL(Recv)(is_member, size, MPI_C_BOOL, parent, ROSTER_TAG, MPI_COMM_WORLD, &status);
     }
     for (int child = rank + 1; child < size; child++)
         if (is_member[child] && parent_of(child, leader, is_member) == rank)

@@ -1,9 +1,10 @@
 /* MPI_Alltoall and MPI_Alltoallv. */
 #include "harness.h"
 
+/* Enough to pass the first vote. */
 enum {
     CALLS = 20
-}; /* past the first vote */
+};
 
 static int seed_of(int call, int from, int to)
 {

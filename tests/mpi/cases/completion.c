@@ -131,12 +131,13 @@ static void persistent(int size)
     void *buffers[] = {blank((size_t)size), blank((size_t)size)};
     MPI_Request requests[2];
     MPI_Status statuses[2];
-    for (int i = 0; i < 2; i++)
-        if (rank == 0)
-            (i ? MPI_Ssend_init : MPI_Send_init)(buffers[i], size, MPI_BYTE, 1, 0, WORLD,
-                                                 &requests[i]);
-        else
-            MPI_Recv_init(buffers[i], size, MPI_BYTE, 0, i ? MPI_ANY_TAG : 0, WORLD, &requests[i]);
+    if (rank == 0) {
+        MPI_Send_init(buffers[0], size, MPI_BYTE, 1, 0, WORLD, &requests[0]);
+        MPI_Ssend_init(buffers[1], size, MPI_BYTE, 1, 0, WORLD, &requests[1]);
+    } else {
+        MPI_Recv_init(buffers[0], size, MPI_BYTE, 0, 0, WORLD, &requests[0]);
+        MPI_Recv_init(buffers[1], size, MPI_BYTE, 0, MPI_ANY_TAG, WORLD, &requests[1]);
+    }
     for (int seed = 0; seed < 6; seed += 2) {
         for (int i = 0; i < 2 && rank == 0; i++)
             fill(buffers[i], size, seed + i);

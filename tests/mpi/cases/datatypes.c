@@ -98,8 +98,10 @@ static void once_mismatched(int size)
     } *pairs = blank((size_t)count * sizeof *pairs);
     MPI_Status status;
     if (rank == 0) {
-        for (int i = 0; i < count; i++)
-            pairs[i].value = pairs[i].index = i / 64;
+        for (int i = 0; i < count; i++) {
+            pairs[i].index = i / 64;
+            pairs[i].value = pairs[i].index;
+        }
         MPI_Send(pairs, count, MPI_DOUBLE_INT, 1, 0, WORLD);
         MPI_Send(ramp(count), count, MPI_DOUBLE, 1, 0, WORLD);
     } else if (rank == 1) {
