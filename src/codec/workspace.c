@@ -33,12 +33,12 @@ bool haul_workspace_allocate(struct workspace *work, const struct kernels *kerne
     work->distinct = allocate(&allocator, 0, length, sizeof(double));
     work->low = allocate(&allocator, length * word, length, word);
     work->high = allocate(&allocator, length * word, length, word);
-    work->lists[0] = allocate(&allocator, 0, length, sizeof(uint16_t));
-    work->lists[1] = allocate(&allocator, 0, length, sizeof(uint16_t));
+    for (size_t list = 0; list < sizeof work->lists / sizeof *work->lists; list++)
+        work->lists[list] = allocate(&allocator, 0, length, sizeof(uint16_t));
     work->widths = allocate(&allocator, 0, length / BLOCK_LENGTH, sizeof(uint16_t));
     work->widths_of_widths =
         allocate(&allocator, 0, length / BLOCK_LENGTH / BLOCK_LENGTH, sizeof(uint16_t));
-    work->last_seen = allocate(&allocator, 0, 2 * length, sizeof(uint16_t));
+    work->last_seen = allocate(&allocator, 0, length, sizeof(uint16_t));
     work->rival = allocate(&allocator, 0, tile_room(length), 1);
     for (size_t slot = 0; slot < STAGING_SLOTS; slot++)
         work->staging[slot] = allocate(&allocator, 0, tile_room(length), 1);

@@ -6,7 +6,7 @@
 
 enum {
     STAGING_SLOTS = 4,
-    WORKSPACE_BUFFERS = 11 + STAGING_SLOTS,
+    WORKSPACE_BUFFERS = 12 + STAGING_SLOTS,
 };
 
 /* Bytes that encoding `count` values may write. An attempt that is later dropped can take 20 a
@@ -23,7 +23,7 @@ struct workspace {
     void *rearranged;        /* the same by component, or the values of patches */
     void *distinct;          /* the same without repeats */
     uint32_t *low, *high;    /* words to predict, with zeros before them */
-    uint16_t *lists[2];      /* the positions of patches, or the flags and distances of repeats */
+    uint16_t *lists[3];      /* where patches lie, or the flags, distances and places of repeats */
     uint16_t *widths, *widths_of_widths;
     uint16_t *last_seen; /* a hash table of positions */
     uint8_t *rival;      /* another encoding of the tile, which may prove smaller */

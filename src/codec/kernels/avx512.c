@@ -1,8 +1,10 @@
 /* Layers for AVX-512 without VBMI and GFNI.
  *
  * Between shorts and planes, a layer is eight 8x8 matrices of bits: for each group of eight shorts,
- * their low bytes and their high bytes. */
+ * their low bytes and their high bytes. Lane i holds row i % 8 of four matrices, one a byte. */
 #include "codec/kernels/avx512.h"
+
+#define SECOND_IF_THIRD 0xd8 /* the truth table of c ? b : a */
 
 /* Reorders the sixteen bytes of each quarter. */
 INLINE words shuffle_bytes(words value, bytes index)
@@ -22,19 +24,37 @@ INLINE words transpose_words(words value)
     return permute(value, 4 * (lane_numbers() % 4) + lane_numbers() / 4);
 }
 
+/* Transposes the matrices by swapping ever larger squares across the diagonal. With each row in a
+ * lane of its own, one rotation shifts some rows up and the others down. */
+INLINE words transpose_matrices(words rows)
+{
+    static const uint32_t upper_bits[] = {0xaaaaaaaaU, 0xccccccccU, 0xf0f0f0f0U};
+    UNROLLED (step, 3) {
+        uint32_t side = 1U << step;
+        words below = (words)((lane_numbers() & side) != 0);
+        words partners = permute(rows, lane_numbers() ^ side);
+        words moved = (words)_mm512_rolv_epi32((__m512i)partners,
+                                               (__m512i)blend(below, splat(-side), splat(side)));
+        rows = (words)_mm512_ternarylogic_epi32((__m512i)rows, (__m512i)moved,
+                                                (__m512i)(below ^ upper_bits[step]), SECOND_IF_THIRD);
+    }
+    return rows;
+}
+
 INLINE unsigned store_layer(const shorts block[BLOCK_SHORTS], uint8_t *planes)
 {
     const bytes at = byte_numbers();
-    words rows = shuffle_bytes((words)block[0], 2 * (at % 8) + at / 8 % 2);
-    words ordered = transpose_bytes(transpose_words((words)transpose_bits((longs)rows)));
-    return store_planes((__m512i)ordered, planes);
+    words by_group = shuffle_bytes((words)block[0], 2 * (at % 8) + at / 8 % 2);
+    words rows = transpose_bytes(transpose_words(by_group));
+    return store_planes((__m512i)transpose_matrices(rows), planes);
 }
 
 INLINE void load_layer(const uint8_t *planes, unsigned count, shorts block[BLOCK_SHORTS])
 {
     const bytes at = byte_numbers();
-    words rows = transpose_words(transpose_bytes((words)load_planes(planes, count)));
-    block[0] = (shorts)shuffle_bytes((words)transpose_bits((longs)rows), 8 * (at % 2) + at / 2 % 8);
+    words rows = transpose_matrices((words)load_planes(planes, count));
+    words by_group = transpose_words(transpose_bytes(rows));
+    block[0] = (shorts)shuffle_bytes(by_group, 8 * (at % 2) + at / 2 % 8);
 }
 
 #define KERNELS haul_kernels_avx512

@@ -2,11 +2,14 @@
 
 #include "base/integers.h"
 
+#include <math.h>
+
 enum {
     FLAGS_PER_WORD = 16,
     FLAG_BITS = 1,
     MIN_VALUES = 64,
     DISTANCE_BITS = 14, /* what a repeat usually costs */
+    MAX_TABLE_BITS = 14, /* so that the table stays in the first-level cache */
 };
 
 /* Fibonacci hashing. A float's variety may lie in its high bits alone, so those are mixed down. */
@@ -15,23 +18,31 @@ static size_t hash(uint64_t value, unsigned bits)
     return ((value ^ value >> 29) * 0x9e3779b97f4a7c15U) >> (64 - bits);
 }
 
-/* Empties a table for `count` values, at most half full, and returns its size in bits. */
+/* Empties a table for `count` values, and returns its size in bits. */
 static unsigned clear_table(struct workspace *work, size_t count)
 {
-    unsigned bits = bit_length((uint32_t)count - 1) + 1;
+    unsigned bits = (unsigned)smaller(bit_length((uint32_t)count - 1) + 1, MAX_TABLE_BITS);
     memset(work->last_seen, 0, sizeof *work->last_seen << bits);
     return bits;
 }
 
-/* Returns the distance back to an equal value, or 0 if the table remembers none. */
-INLINE size_t find_earlier(uint16_t *last_seen, unsigned bits, const uint8_t *values, size_t at,
-                           size_t size)
+/* Gives for each value the last earlier position with the same hash, or 0 if there is none. */
+INLINE void find_candidates(struct workspace *work, const uint8_t *values, size_t count,
+                            size_t size, uint16_t *candidates)
 {
-    uint64_t value = load_integer(values + at * size, size);
-    uint16_t *entry = &last_seen[hash(value, bits)];
-    size_t earlier = *entry;
-    *entry = (uint16_t)at;
-    return (at - earlier) & -(size_t)(load_integer(values + earlier * size, size) == value);
+    unsigned bits = clear_table(work, count);
+    uint16_t *last_seen = work->last_seen;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < count; at++) {
+        uint16_t *entry = &last_seen[hash(load_integer(values + at * size, size), bits)];
+        candidates[at] = *entry;
+        *entry = (uint16_t)at;
+    }
+}
+
+INLINE bool are_equal(const uint8_t *values, size_t first, size_t second, size_t size)
+{
+    return load_integer(values + first * size, size) == load_integer(values + second * size, size);
 }
 
 /* Estimated shares of a tile's values. */
@@ -40,23 +51,30 @@ struct redundancy {
     double repeats; /* of the others, equal to an earlier one */
 };
 
-/* If a share p of n values are repeats, then s samples hold about p s^2 / n pairs. So 6 sqrt(n)
+/* If a share p of n values are repeats, then s samples hold about p s^2 / n pairs. So 5 sqrt(n)
  * samples find several wherever p is large enough to matter. */
 INLINE struct redundancy sample_redundancy(struct workspace *work, const uint8_t *values,
                                            size_t count, size_t size)
 {
-    size_t stride = larger(1, ((size_t)1 << bit_length((uint32_t)count) / 2) / 6);
+    size_t stride = (size_t)sqrt((double)count) / 5;
     size_t samples = (count - 1) / stride;
-    unsigned bits = clear_table(work, samples);
+    uint8_t *sampled = work->distinct;
+    uint16_t *in_run = work->lists[0];
+    uint16_t *candidates = work->lists[1];
     size_t runs = 0;
-    size_t pairs = 0;
     for (size_t sample = 0; sample < samples; sample++) {
-        size_t at = 1 + sample * stride + (hash(sample * sample, 16) * stride >> 16);
-        bool in_run =
-            load_integer(values + at * size, size) == load_integer(values + (at - 1) * size, size);
-        runs += in_run;
-        pairs += !in_run & (find_earlier(work->last_seen, bits, values, at, size) > 0);
+        size_t jitter = (uint16_t)(sample * sample * 0x9e37U) * stride >> 16;
+        const uint8_t *before = values + (sample * stride + jitter) * size;
+        uint64_t value = load_integer(before + size, size);
+        bool continues = value == load_integer(before, size);
+        put_integer(sampled + sample * size, value, size);
+        in_run[sample] = continues;
+        runs += continues;
     }
+    find_candidates(work, sampled, samples, size, candidates);
+    size_t pairs = 0;
+    for (size_t sample = 1; sample < samples; sample++)
+        pairs += !in_run[sample] & are_equal(sampled, sample, candidates[sample], size);
     /* With c earlier copies of a value on average, it has at least one with chance c / (1 + c). */
     double copies = (double)(pairs * stride) / (double)(samples - runs + 1);
     return (struct redundancy){(double)runs / (double)samples, copies / (1 + copies)};
@@ -71,39 +89,62 @@ bool haul_dedupe_promising(struct workspace *work, struct list values, size_t si
         values.size == sizeof(float)
             ? sample_redundancy(work, values.at, values.count, sizeof(float))
             : sample_redundancy(work, values.at, values.count, sizeof(double));
-    if (found.runs > 0.125) /* each end of a run widens a whole block */
-        return true;
     double bits = 8 * (double)size / (double)values.count;
+    /* Each end of a run widens a whole block, which matters if the values between runs are wide. */
+    if (found.runs > 0.125 && bits > DISTANCE_BITS * (1 - found.runs / 2))
+        return true;
     return found.repeats * (bits - DISTANCE_BITS) - FLAG_BITS > worthwhile * bits;
 }
 
-/* Sorts the values into repeats and the rest, and counts the repeats. Neither loop branches on the
- * data. They are apart so that the table's stores do not wait on its loads. */
+/* Lists the positions, below `count`, of the flags that equal `wanted`, and returns how many there
+ * are. A table takes four flags at a time, since branches on them would be mispredicted. */
+static size_t list_flags(const uint16_t *flags, size_t count, bool wanted, uint16_t *positions)
+{
+    static const uint16_t set_bits[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t set_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    const uint64_t each_short = 0x0001000100010001U;
+    uint16_t *next = positions;
+    for (size_t first = 0; first < count; first += FLAGS_PER_WORD) {
+        unsigned word = (*flags++ ^ (wanted ? 0 : UINT16_MAX)) & present_in_block(first, count);
+#pragma GCC unroll 4
+        for (size_t shift = 0; shift < FLAGS_PER_WORD; shift += 4) {
+            unsigned four = word >> shift & 0xf;
+            put_integer((uint8_t *)next,
+                        load_integer(set_bits[four], 8) + (first + shift) * each_short, 8);
+            next += set_counts[four];
+        }
+    }
+    return (size_t)(next - positions);
+}
+
+/* Sorts the values into repeats and the rest, and counts the repeats. The loops are apart so that
+ * no store's address waits for a slow load, which would hold up the loads after it. */
 INLINE size_t separate(struct workspace *work, const uint8_t *values, size_t count, size_t size)
 {
-    unsigned bits = clear_table(work, count);
-    uint16_t *last_seen = work->last_seen;
-    uint16_t *distances = work->lists[1];
     uint16_t *flags = work->lists[0];
+    uint16_t *distances = work->lists[1];
+    uint16_t *positions = work->lists[2];
     uint8_t *distinct = work->distinct;
-#pragma GCC unroll 4
-    for (size_t at = 0; at < count; at++)
-        distances[at] = (uint16_t)find_earlier(last_seen, bits, values, at, size);
+    find_candidates(work, values, count, size, distances);
     memset(distances + count, 0, FLAGS_PER_WORD * sizeof *distances);
-    size_t repeats = 0;
     for (size_t first = 0; first < count; first += FLAGS_PER_WORD) {
         unsigned word = 0;
 #pragma GCC unroll 16
-        for (size_t lane = 0; lane < FLAGS_PER_WORD; lane++) {
-            size_t at = first + lane;
-            unsigned distance = distances[at];
-            distances[repeats] = (uint16_t)(distance - 1);
-            memcpy(distinct + (at - repeats) * size, values + at * size, size);
-            word |= (unsigned)(distance > 0) << lane;
-            repeats += distance > 0;
-        }
-        *flags++ = (uint16_t)word;
+        for (size_t at = first + FLAGS_PER_WORD - 1, left = FLAGS_PER_WORD; left > 0; at--, left--)
+            word = 2 * word + are_equal(values, at, distances[at], size);
+        flags[first / FLAGS_PER_WORD] = (uint16_t)(word & present_in_block(first, count));
     }
+    flags[0] &= ~1U; /* the first value has met only itself */
+    size_t repeats = list_flags(flags, count, true, positions);
+#pragma GCC unroll 4
+    for (size_t index = 0; index < repeats; index++)
+        distances[index] = (uint16_t)(positions[index] - distances[positions[index]] - 1);
+    list_flags(flags, count, false, positions);
+#pragma GCC unroll 4
+    for (size_t index = 0; index < count - repeats; index++)
+        memcpy(distinct + index * size, values + positions[index] * size, size);
     return repeats;
 }
 
@@ -123,45 +164,42 @@ uint8_t *haul_dedupe_encode(struct workspace *work, struct list values, uint8_t 
     return haul_fold_encode(work, distinct, &(struct predictor){1, {1}}, out);
 }
 
-static uint32_t flags_of_block(const struct workspace *work, size_t first, size_t count)
-{
-    uint32_t flags = (uint32_t)load_integer(work->lists[0] + first / FLAGS_PER_WORD, sizeof flags);
-    return flags & present_in_block(first, count);
-}
-
-/* Returns false if a distance reaches before the tile. */
-INLINE bool merge(const struct workspace *work, uint8_t *values, size_t count, size_t size)
+/* `positions` lists the distinct values, then the repeats. Returns false if a distance reaches
+ * before the tile. */
+INLINE bool merge(const struct workspace *work, uint8_t *values, size_t count,
+                  size_t distinct_count, size_t size)
 {
     const uint16_t *distances = work->lists[1];
+    const uint16_t *positions = work->lists[2];
     const uint8_t *distinct = work->distinct;
-    for (size_t first = 0; first < count; first += BLOCK_LENGTH) {
-        uint32_t flags = flags_of_block(work, first, count);
-        uint32_t present = present_in_block(first, count);
-        for (uint32_t left = present & ~flags; left; left &= left - 1, distinct += size)
-            memcpy(values + (first + (size_t)__builtin_ctz(left)) * size, distinct, size);
-        for (uint32_t left = flags; left; left &= left - 1) {
-            size_t at = first + (size_t)__builtin_ctz(left);
-            size_t distance = 1 + (size_t)*distances++;
-            if (distance > at)
-                return false;
-            memcpy(values + at * size, values + (at - distance) * size, size);
-        }
+#pragma GCC unroll 4
+    for (size_t index = 0; index < distinct_count; index++)
+        memcpy(values + positions[index] * size, distinct + index * size, size);
+#pragma GCC unroll 4
+    for (size_t index = distinct_count; index < count; index++) {
+        size_t at = positions[index];
+        size_t distance = 1 + (size_t)distances[index - distinct_count];
+        if (distance > at)
+            return false;
+        memcpy(values + at * size, values + (at - distance) * size, size);
     }
     return true;
 }
 
 bool haul_dedupe_decode(struct workspace *work, struct reader *in, struct list values)
 {
+    const uint16_t *flags = work->lists[0];
+    uint16_t *positions = work->lists[2];
     if (!haul_pack_decode(work, in, NULL, flag_list(work, values.count)))
         return false;
-    size_t repeats = 0;
-    for (size_t first = 0; first < values.count; first += BLOCK_LENGTH)
-        repeats += (size_t)__builtin_popcount(flags_of_block(work, first, values.count));
-    struct list distinct = {work->distinct, values.count - repeats, values.size};
+    size_t count = values.count;
+    struct list distinct = {work->distinct, list_flags(flags, count, false, positions), values.size};
+    size_t repeats = list_flags(flags, count, true, positions + distinct.count);
     if (distinct.count == 0 ||
         !haul_pack_decode(work, in, NULL, list_of_shorts(work->lists[1], repeats)) ||
         !haul_fold_decode(work, in, distinct))
         return false;
-    return values.size == sizeof(float) ? merge(work, values.at, values.count, sizeof(float))
-                                        : merge(work, values.at, values.count, sizeof(double));
+    return values.size == sizeof(float)
+               ? merge(work, values.at, count, distinct.count, sizeof(float))
+               : merge(work, values.at, count, distinct.count, sizeof(double));
 }
