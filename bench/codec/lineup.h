@@ -19,8 +19,8 @@ enum {
 
 /* The optional entrants. */
 enum {
-    WITH_TWO_THREADS = 1 << 0, /* the leading instruction set again, in the last lane */
-    WITH_TWO_THREAD_MEMCPY = 1 << 1,
+    WITH_TWO_THREADS = 1 << 0,       /* the leading instruction set again, in the last lane */
+    WITH_TWO_THREAD_MEMCPY = 1 << 1, /* in the lane before that */
     WITH_ZFP = 1 << 2,
     WITH_BLOSC2 = 1 << 3,
 };

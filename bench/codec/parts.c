@@ -2,11 +2,13 @@
 
 #include "score.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #define LARGE_SIZE ((size_t)1 << 30)
 #define SMALL_SIZE ((size_t)4 << 10)
+#define TWO_THREAD_GAIN 1.7
 #define SMALL_COUNT 32
 #define LARGEST_MESSAGE ((size_t)1 << 20)
 
@@ -103,11 +105,12 @@ static void print_speed_targets(const struct score *score, const struct lineup *
     }
 }
 
-static void print_thread_targets(const struct score *score, const struct lineup *lineup)
+static void print_thread_targets(const struct score *score, const struct lineup *lineup,
+                                 double target)
 {
     struct result one = score_mean(score, LEADING_LANE), two = score_mean(score, lineup->count - 1);
-    print_target("compression, 2 threads / 1", two.compress / one.compress, false, 1.7);
-    print_target("decompression, 2 threads / 1", two.decompress / one.decompress, false, 1.7);
+    print_target("compression, 2 threads / 1", two.compress / one.compress, false, target);
+    print_target("decompression, 2 threads / 1", two.decompress / one.decompress, false, target);
 }
 
 /* ---- Parts ---- */
@@ -121,7 +124,7 @@ void part_fields(const struct plan *plan, const struct lineup *lineup)
     print_target("ratio", score_mean(&score, LEADING_LANE).ratio, false, 8.8);
     print_speed_targets(&score, lineup, (struct speed_target){"avx512", 0.5, 0.35});
     print_speed_targets(&score, lineup, (struct speed_target){"avx2", 0.25, 0.15});
-    print_thread_targets(&score, lineup);
+    print_thread_targets(&score, lineup, TWO_THREAD_GAIN);
 }
 
 void part_fills(const struct plan *plan, const struct lineup *lineup)
@@ -140,7 +143,13 @@ void part_large(const struct plan *plan, const struct lineup *lineup)
         return;
     print_speed_targets(&score, lineup, (struct speed_target){"avx512", 1.0, 0.7});
     print_speed_targets(&score, lineup, (struct speed_target){"avx2", 0.5, 0.35});
-    print_thread_targets(&score, lineup);
+    double memcpy_gain = memcpy_speed(score_mean(&score, lineup->count - 2)) /
+                         memcpy_speed(score_mean(&score, MEMCPY_LANE));
+    if (memcpy_gain < TWO_THREAD_GAIN)
+        printf("Memory bandwidth holds memcpy to %.2fx on 2 threads, so that is the target, not "
+               "%gx.\n",
+               memcpy_gain, TWO_THREAD_GAIN);
+    print_thread_targets(&score, lineup, fmin(memcpy_gain, TWO_THREAD_GAIN));
 }
 
 static void cut_arrays(struct sample *sample, size_t size)

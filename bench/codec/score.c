@@ -59,6 +59,6 @@ void score_print(const struct score *score, const struct lineup *lineup)
 void print_target(const char *what, double value, bool at_most, double target)
 {
     bool met = at_most ? value <= target : value >= target;
-    printf("%-6s %-52s %6.2f (target %s %g)\n", met ? "met" : "MISSED", what, value,
+    printf("%-6s %-52s %6.2f (target %s %.3g)\n", met ? "met" : "MISSED", what, value,
            at_most ? "<=" : ">=", target);
 }

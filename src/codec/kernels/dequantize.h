@@ -72,7 +72,7 @@ static void NAMED(dequantize)(struct codes codes, const struct quantizer *quanti
         NAMED(dequantize_with)(NAMED(of_size)(codes, 2), quantizer, box, past_cache);
     else
         NAMED(dequantize_with)
-        (NAMED(of_size)(codes, codes.size == 8 ? 8 : 4), quantizer, box, past_cache);
+    (NAMED(of_size)(codes, codes.size == 8 ? 8 : 4), quantizer, box, past_cache);
     if (past_cache)
         finish_stores();
 }

@@ -28,8 +28,19 @@ INLINE void NAMED(pack_batch)(struct NAMED(packing) * job, struct variant varian
 {
     size_t blocks = run.steps;
     _Alignas(VECTOR_SIZE) uint8_t batch[BATCH_BLOCKS][PLANE_SIZE * WORD_BITS];
+    size_t paired = 0;
+#if defined(HAS_PAIRS_OF_LAYERS) && WORD_BITS == 16
+    for (; paired + 2 <= blocks; paired += 2) {
+        vector pair[2];
+        UNROLLED (part, 2) {
+            prefetch_step(&run, paired + part);
+            NAMED(next_residuals)(job, variant, previous, &pair[part]);
+        }
+        store_pair_of_layers(pair, batch + paired, job->widths + paired);
+    }
+#endif
 #pragma GCC unroll 2
-    for (size_t index = 0; index < blocks; index++) {
+    for (size_t index = paired; index < blocks; index++) {
         vector block[BLOCK_VECTORS];
         prefetch_step(&run, index);
         NAMED(next_residuals)(job, variant, previous, block);

@@ -73,6 +73,12 @@ INLINE unsigned store_layer(const shorts block[BLOCK_SHORTS], uint8_t *planes);
 /* Reads exactly `count` planes, at most LAYER_PLANES; the others are zero. */
 INLINE void load_layer(const uint8_t *planes, unsigned count, shorts block[BLOCK_SHORTS]);
 
+#ifdef HAS_PAIRS_OF_LAYERS
+/* Optional, where a block is one vector: store_layer for two blocks, if that is quicker. */
+INLINE void store_pair_of_layers(const shorts pair[2], uint8_t planes[2][VECTOR_SIZE],
+                                 uint16_t widths[2]);
+#endif
+
 /* ---- The same everywhere ---- */
 
 INLINE words load(const void *from)

@@ -8,7 +8,7 @@ enum {
     FLAGS_PER_WORD = 16,
     FLAG_BITS = 1,
     MIN_VALUES = 64,
-    DISTANCE_BITS = 14, /* what a repeat usually costs */
+    DISTANCE_BITS = 14,  /* what a repeat usually costs */
     MAX_TABLE_BITS = 14, /* so that the table stays in the first-level cache */
 };
 
@@ -193,7 +193,8 @@ bool haul_dedupe_decode(struct workspace *work, struct reader *in, struct list v
     if (!haul_pack_decode(work, in, NULL, flag_list(work, values.count)))
         return false;
     size_t count = values.count;
-    struct list distinct = {work->distinct, list_flags(flags, count, false, positions), values.size};
+    struct list distinct = {work->distinct, list_flags(flags, count, false, positions),
+                            values.size};
     size_t repeats = list_flags(flags, count, true, positions + distinct.count);
     if (distinct.count == 0 ||
         !haul_pack_decode(work, in, NULL, list_of_shorts(work->lists[1], repeats)) ||
