@@ -65,9 +65,10 @@ lint:
 	tools/lint build/lint
 
 bench: build/fields
-	tools/setup build mpi python bench
+	tools/setup build mpi python test bench
 	$(call compile,build,$(BENCHMARKS))
 	build/bin/bench-codec build/fields
+	$(PYTHON) bench/files.py build/bin/shorthaul build/fields/etopo5.npy
 	$(PYTHON) bench/mpi/lammps.py build
 
 build/fields:

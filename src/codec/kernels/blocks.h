@@ -16,9 +16,9 @@ struct variant {
 /* Stores all sixteen planes, and returns how many are in use if that is more than one layer. */
 INLINE unsigned store_all_layers(const shorts block[BLOCK_SHORTS], uint8_t *planes)
 {
-    unsigned width = store_layer(block, planes);
     if (LAYER_PLANES == 16)
-        return width;
+        return store_layer(block, planes);
+    store_layer(block, planes);
     shorts upper[BLOCK_SHORTS];
     UNROLLED (part, BLOCK_SHORTS)
         upper[part] = block[part] >> 8;
