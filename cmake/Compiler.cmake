@@ -19,9 +19,11 @@ if(SHORTHAUL_WERROR)
 endif()
 
 if(SHORTHAUL_SANITIZE)
-  add_compile_options(-fsanitize=${SHORTHAUL_SANITIZE} -fno-sanitize-recover=all -g)
+  # Instrumented kernels are so large that full optimisation and debug information take minutes.
+  add_compile_options(-fsanitize=${SHORTHAUL_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${SHORTHAUL_SANITIZE})
 endif()
 if(SHORTHAUL_FUZZERS)
   add_compile_options(-fsanitize=fuzzer-no-link)
+  add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 endif()
