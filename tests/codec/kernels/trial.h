@@ -1,0 +1,61 @@
+/* One call of one kernel, on input that follows from a seed. */
+#ifndef TESTS_CODEC_KERNELS_TRIAL_H
+#define TESTS_CODEC_KERNELS_TRIAL_H
+
+#include "support/buffer.h"
+#include "support/texture.h"
+
+#include "codec/workspace.h"
+
+#define MAX_OUTPUTS 5
+
+struct trial {
+    struct random random;
+    bool typical; /* for timing: a full tile of ordinary values, on the usual path */
+    size_t size;  /* of a value or word */
+    size_t count;
+    /* The codec's own, so that a kernel has exactly the slack that it has in use. */
+    struct workspace work;
+
+    /* Each kernel takes some of these. */
+    struct box box;
+    struct quantizer quantizer;
+    struct codes codes;
+    struct stretches stretches;
+    struct predictor predictor;
+    struct sample sample;
+    struct fold fold;
+    bool predicted, past_cache;
+
+    /* What the call gave, as far as its contract defines that. */
+    uint64_t result;
+    struct extremes extremes;
+    struct buffer outputs[MAX_OUTPUTS];
+    size_t output_count;
+};
+
+struct check {
+    const char *name;
+    size_t size;
+    void (*prepare)(struct trial *trial);
+    /* May be repeated, for timing. */
+    void (*call)(const struct kernels *kernels, struct trial *trial);
+};
+
+/* Each ends with a zeroed entry. */
+extern const struct check value_checks[], word_checks[];
+
+static inline void declare_output(struct trial *trial, void *at, size_t size)
+{
+    trial->outputs[trial->output_count++] = (struct buffer){at, size, NULL};
+}
+
+/* True once in `chances`, and never in a typical trial. */
+static inline bool unusually(struct trial *trial, size_t chances)
+{
+    return !trial->typical && one_in(&trial->random, chances);
+}
+
+void draw_stretches(struct trial *trial);
+
+#endif

@@ -1,0 +1,44 @@
+/* An array with its values and settings, and what the codec promises about it. */
+#ifndef TESTS_CODEC_SUPPORT_SPECIMEN_H
+#define TESTS_CODEC_SUPPORT_SPECIMEN_H
+
+#include "buffer.h"
+#include "texture.h"
+
+struct specimen {
+    struct haul_array array;
+    struct haul_settings settings;
+    struct buffer values;
+    uint64_t seed; /* to name it in a failure */
+};
+
+/* ARRAY(HAUL_F32, 20, 30) describes an array in C order. */
+#define ARRAY(value_type, ...)                                                                     \
+    {                                                                                              \
+        .type = (value_type), .rank = COUNT_OF(((uint64_t[]){__VA_ARGS__})),                       \
+        .shape = {__VA_ARGS__},                                                                    \
+    }
+
+/* A bound of 0 stands for the lossless mode. */
+struct specimen specimen_make(struct haul_array array, enum texture texture, double bound);
+
+/* Any shape of up to about `most` values, and any layout, alignment, texture and fills.
+ * The mode is lossless or absolute. */
+struct specimen specimen_draw(uint64_t seed, size_t most);
+
+void specimen_release(const struct specimen *specimen);
+
+size_t specimen_count(const struct specimen *specimen);
+
+/* `values` is laid out as the specimen's are. */
+double specimen_value(const struct specimen *specimen, const uint8_t *values, size_t index);
+
+/* Whether `value` is finite and not a fill. */
+bool specimen_is_valid(const struct specimen *specimen, double value);
+
+/* Describes the first promise that `decoded` breaks, or gives NULL. A bound of 0 promises the very
+ * same bits. */
+const char *specimen_broken_promise(const struct specimen *specimen, const uint8_t *decoded,
+                                    double bound);
+
+#endif
