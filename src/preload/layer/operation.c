@@ -159,12 +159,20 @@ int operation_await(struct operation *operation, int started, MPI_Status *status
     return operation_finish(operation, status);
 }
 
+/* Open MPI leaves a request's error field unset until its first start. When another request of the
+ * same Waitall fails, it reads that field, and may free the token. So a token runs once. */
+static int create_token(MPI_Request *token)
+{
+    TRY(REAL(Recv_init)(NULL, 0, MPI_BYTE, 0, UNUSED_SELF_TAG, job.self, token));
+    TRY(REAL(Start)(token));
+    TRY(REAL(Cancel)(token));
+    return REAL(Wait)(token, MPI_STATUS_IGNORE);
+}
+
 int operation_hand_out(struct operation *operation, int started, MPI_Request *request)
 {
     if (started == MPI_SUCCESS && operation->token == MPI_REQUEST_NULL)
-        started = raise_error(
-            operation->transfer.comm,
-            REAL(Recv_init)(NULL, 0, MPI_BYTE, 0, UNUSED_SELF_TAG, job.self, &operation->token));
+        started = raise_error(operation->transfer.comm, create_token(&operation->token));
     if (started != MPI_SUCCESS) {
         operation_abandon(operation);
         return started;

@@ -12,7 +12,7 @@ typedef int (*operation_starter)(struct operation *operation);
 
 struct operation {
     struct map_entry entry;
-    MPI_Request token; /* the program's handle: an MPI request that is never started */
+    MPI_Request token; /* the program's handle: an MPI request that stays inactive */
     struct transfer transfer;
     struct datatype_shape shape;
     bool owns_type;
