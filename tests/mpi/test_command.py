@@ -65,16 +65,30 @@ def test_through_a_wrapper_script(mpi, under):
     assert "no shared MPI" not in job.errors
 
 
-@pytest.mark.parametrize(("mode", "frames"), [("always", 2 * 5), ("auto", 0)])
-def test_mpi_opened_by_python(mpi, under, root, tmp_path, mode, frames):
+@pytest.fixture
+def mpi4py_environment(mpi, tmp_path):
     pytest.importorskip("mpi4py")
     environment = {"MPI4PY_MPIABI": mpi.name}
     if mpi.name == "mpich":  # Debian gives the library another name than mpi4py asks for
         folder = run("pkg-config", "--variable=libdir", "mpich").stdout.strip()
         (tmp_path / "libmpi.so.12").symlink_to(f"{folder}/libmpich.so.12")
         environment["LD_LIBRARY_PATH"] = str(tmp_path)
+    return environment
+
+
+@pytest.mark.parametrize(("mode", "frames"), [("always", 2 * 5), ("auto", 0)])
+def test_mpi_opened_by_python(mpi, under, root, mpi4py_environment, mode, frames):
     command = [2, *under(mode), sys.executable, root / "tests/mpi/python_program.py"]
-    assert mpi.run(command, **environment).frames == frames
+    assert mpi.run(command, **mpi4py_environment).frames == frames
+
+
+def test_a_program_that_starts_with_a_session_is_told_so(mpi, under, mpi4py_environment):
+    if mpi.name == "openmpi":
+        pytest.skip("Open MPI 4 has no sessions")
+    program = "from mpi4py import MPI; MPI.Session.Init().Finalize()"
+    command = [2, *under("always"), sys.executable, "-c", program]
+    job = mpi.run(command, MPI4PY_RC_INITIALIZE="false", **mpi4py_environment)
+    assert "starts MPI with a session" in job.errors
 
 
 @pytest.fixture

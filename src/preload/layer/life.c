@@ -8,6 +8,9 @@
 #include "preload/layer/pool.h"
 #include "preload/layer/roster.h"
 #include "preload/layer/summary.h"
+#include "preload/process.h"
+
+#include <errno.h>
 
 struct front *front;
 bool threads_share_mpi;
@@ -103,6 +106,9 @@ int WRAPPER(Init_thread)(int *argc, char ***argv, int required, int *provided)
 
 int WRAPPER(Session_init)(MPI_Info info, MPI_Errhandler handler, MPI_Session *session)
 {
+    if (!mpi_has_started)
+        notice("%s starts MPI with a session, so it runs without the layer",
+               program_invocation_short_name);
     mpi_has_started = true;
     return REAL(Session_init)(info, handler, session);
 }
