@@ -89,7 +89,7 @@ def describe(setting: str, plain: list[Run], layered: list[Run]) -> str:
     traffic = f"{sent[0]:.1f} -> {sent[1]:.1f} MB ({sent[0] / sent[1]:.2f}x)" if sent[1] else "-"
     return (
         f"{setting:9} {seconds[0]:.3f} -> {seconds[1]:.3f} s   "
-        f"{middle:.3f} ({low:.3f} to {high:.3f})   {traffic}"
+        f"{middle:.3f} ({low:.3f} to {high:.3f})   identical   {traffic}"
     )
 
 
@@ -110,7 +110,7 @@ def main() -> None:
     os.environ.setdefault("NETLAB_NAME", f"bench{os.getpid()}")
 
     print(f"LAMMPS, 2 ranks, without -> with Shorthaul; medians of {arguments.pairs} pairs")
-    print(f"{'setting':9} {'loop time':18} {'speed-up (quartiles)':24} bytes on the link")
+    print("setting   loop time          speed-up (quartiles)     results     bytes on the link")
     for setting in arguments.settings:
         if setting != ONE_NODE and (reason := why_no_cluster()):
             print(f"{setting:9} skipped, since the test cluster cannot be made: {reason}")
@@ -119,7 +119,6 @@ def main() -> None:
         if len({run.results for run in plain + layered}) != 1:
             sys.exit(f"{setting}: the results differ")
         print(describe(setting, plain, layered), flush=True)
-    print("Every run printed the same results.")
 
 
 if __name__ == "__main__":
