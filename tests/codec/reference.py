@@ -1,0 +1,217 @@
+"""A decoder that follows docs/format.md, a function a section, and shares no code with the library.
+
+It is for checking that page against sound streams: it verifies their framing, not every limit.
+"""
+
+import ctypes
+import itertools
+import math
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+
+QUANTIZE, TRANSPOSE, DEDUPE, FOLD, LORENZO, PACK = (1 << number for number in range(6))
+TYPES = {1: np.dtype("<f4"), 2: np.dtype("<f8")}
+BLOCK = 32
+FRAME_TILE = 32768
+
+XXH3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+XXH3.argtypes = [ctypes.c_char_p, ctypes.c_size_t]
+XXH3.restype = ctypes.c_uint64
+
+
+def checksum(data):
+    return XXH3(data, len(data))
+
+
+class Reader:
+    """Takes fields from the front of `data`, and notes in `features` what it has met."""
+
+    def __init__(self, data):
+        self.data = data
+        self.position = 0
+        self.features = set()
+
+    def take(self, size):
+        self.position += size
+        assert self.position <= len(self.data)
+        return self.data[self.position - size : self.position]
+
+    def integer(self, size, signed=False):
+        return int.from_bytes(self.take(size), "little", signed=signed)
+
+    def varint(self):
+        byte = self.integer(1)
+        return byte if byte < 0x80 else byte - 0x80 + (self.varint() << 7)
+
+    def checksum_since(self, start, addend=0):
+        computed = (checksum(self.data[start : self.position]) + addend) % 2**64
+        assert self.integer(8) == computed
+        return computed
+
+    def finish(self):
+        assert self.position == len(self.data)
+
+
+def blocks(planes, widths):
+    """The words of blocks of these widths."""
+    assert len(planes) == 4 * sum(widths)
+    bits = np.unpackbits(np.frombuffer(planes, np.uint8), bitorder="little").reshape(-1, BLOCK)
+    parts = np.split(bits.astype(np.int64), np.cumsum(widths)[:-1])
+    return np.concatenate([2 ** np.arange(len(part)) @ part for part in parts])
+
+
+def packed(reader, count, bits):
+    planes = reader.take(reader.integer(3))
+    if not planes:
+        return np.zeros(count, np.int64)
+    block_count = math.ceil(count / BLOCK)
+    group_widths = list(reader.take(math.ceil(block_count / BLOCK)))
+    widths = blocks(reader.take(4 * sum(group_widths)), group_widths)[:block_count]
+    assert widths.max() <= bits
+    words = blocks(planes, widths)
+    assert not words[count:].any()
+    return words[:count]
+
+
+def predicted(reader, count, bits):
+    lags = [reader.integer(2) for _ in range(reader.integer(1))]
+    reader.features.add(f"{len(lags)} lags")
+    zigzag = packed(reader, count, bits)
+    words = (zigzag >> 1) ^ -(zigzag & 1)
+    for lag in lags:
+        rows = np.pad(words, (0, -count % lag)).reshape(-1, lag)
+        words = rows.cumsum(axis=0).ravel()[:count] % 2**bits
+    return words.astype(f"<u{bits // 8}")
+
+
+def half(reader, count):
+    form, base = reader.integer(1), reader.integer(4)
+    shift, sign_last = form & 0x1F, form & 0x20
+    reader.features.add("sign last" if sign_last else "sign first")
+    reader.features.add("shifted" if shift else "not shifted")
+    words = predicted(reader, count, 32) + np.uint32(base)
+    return (words >> 1 << shift) | (words << 31) if sign_last else words << shift
+
+
+def folded(reader, count, dtype):
+    halves = [half(reader, count) for _ in range(dtype.itemsize // 4)]
+    return np.column_stack(halves).ravel().view(dtype)
+
+
+def deduped(reader, count, dtype):
+    flags = packed(reader, math.ceil(count / 16), 16).astype("<u2").view(np.uint8)
+    repeats = np.unpackbits(flags, count=count, bitorder="little").astype(bool)
+    distances = packed(reader, repeats.sum(), 16)
+    values = np.empty(count, dtype)
+    values[~repeats] = folded(reader, count - len(distances), dtype)
+    for index, distance in zip(np.flatnonzero(repeats), distances, strict=True):
+        assert distance < index
+        values[index] = values[index - 1 - distance]
+    return values
+
+
+def untranspose(stored, components):
+    values = np.empty_like(stored)
+    values[np.argsort(np.arange(len(stored)) % components, kind="stable")] = stored
+    return values
+
+
+def quantized(reader, count, dtype, step):
+    size, base, patch_count = reader.integer(1), reader.integer(8, signed=True), reader.integer(2)
+    reader.features.add(f"codes of {size}" + (" with patches" if patch_count else ""))
+    low = predicted(reader, count, 8 * min(size, 4))
+    codes = base + low.view(f"<i{low.itemsize}").astype(np.int64)
+    if size == 8:
+        codes += predicted(reader, count, 32).view("<i4").astype(np.int64) << 32
+    values = codes.astype(dtype) * dtype.type(step)
+    if patch_count:
+        gaps, lengths = packed(reader, patch_count, 16), packed(reader, patch_count, 16) + 1
+        patches = folded(reader, patch_count, dtype)
+        for end, length, patch in zip(np.cumsum(gaps + lengths), lengths, patches, strict=True):
+            values[end - length : end] = patch
+    return values
+
+
+def payload(reader, count, dtype, step=None):
+    stages = reader.integer(1)
+    reader.features.add(f"payload {stages:02X}")
+    if stages == 0:
+        return np.frombuffer(reader.take(count * dtype.itemsize), dtype)
+    if stages == QUANTIZE | LORENZO | PACK:
+        return quantized(reader, count, dtype, step)
+    assert stages & ~(TRANSPOSE | DEDUPE) == FOLD | LORENZO | PACK
+    components = reader.integer(1) if stages & TRANSPOSE else 1
+    return untranspose((deduped if stages & DEDUPE else folded)(reader, count, dtype), components)
+
+
+@dataclass
+class Header:
+    dtype: np.dtype
+    order: str
+    big_endian: bool
+    shape: list[int]
+    tile_shape: list[int]
+    step: float | None
+    checksum: int
+
+
+def read_header(reader):
+    assert reader.take(6) == b"\x89HAUL\x01"
+    size = reader.integer(2)
+    dtype, layout = TYPES[reader.integer(1)], reader.integer(1)
+    shape = [reader.varint() for _ in range(reader.integer(1))]
+    tile_shape = [reader.varint() for _ in range(3)]
+    reader.take(1 + 1 + 8 + 8)  # the mode, the preset and the bounds
+    reader.take(8 * reader.integer(1))  # the fills
+    stages = {reader.integer(1): reader.take(reader.varint()) for _ in range(reader.integer(1))}
+    step = struct.unpack("<d", stages[0])[0] if 0 in stages else None
+    stored = reader.checksum_since(0)
+    assert reader.position == size
+    return Header(dtype, "CF"[layout & 1], bool(layout & 2), shape, tile_shape, step, stored)
+
+
+def three_axes(header):
+    slowest_first = header.shape if header.order == "C" else header.shape[::-1]
+    *others, rows, columns = [1, 1, *(length for length in slowest_first if length != 1)]
+    return math.prod(others), rows, columns
+
+
+def tiles(view, tile_shape):
+    cuts = [
+        [slice(start, start + step) for start in range(0, length, step)]
+        for length, step in zip(view.shape, tile_shape, strict=True)
+    ]
+    return (view[box] for box in itertools.product(*cuts))
+
+
+def stream(reader):
+    """The array that a stream holds."""
+    header = read_header(reader)
+    view = np.empty(three_axes(header), header.dtype)
+    starts = []
+    for number, tile in enumerate(tiles(view, header.tile_shape)):
+        starts.append(reader.position)
+        size = reader.integer(4)
+        tile[...] = payload(reader, tile.size, header.dtype, header.step).reshape(tile.shape)
+        reader.checksum_since(starts[-1], header.checksum + number)
+        assert reader.position == starts[-1] + size
+    assert [reader.integer(8) for _ in starts] == starts
+    reader.finish()
+    array = view.ravel().reshape(header.shape, order=header.order)
+    return array.byteswap().view(array.dtype.newbyteorder()) if header.big_endian else array
+
+
+def frame(reader):
+    """The bytes that a frame holds."""
+    version, type_number = divmod(reader.integer(1), 16)
+    assert version == 1
+    dtype = TYPES[type_number]
+    count, tail = divmod(reader.varint(), dtype.itemsize)
+    lengths = (min(FRAME_TILE, count - first) for first in range(0, count, FRAME_TILE))
+    message = b"".join(payload(reader, length, dtype).tobytes() for length in lengths)
+    message += reader.take(tail)
+    reader.checksum_since(0)
+    reader.finish()
+    return message
