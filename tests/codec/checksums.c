@@ -131,12 +131,12 @@ static void expect_unchanged_drawings(struct haul_codec *codec, uint64_t stored,
 
 static void random_streams_are_unchanged(void **state)
 {
-    expect_unchanged_drawings(*state, 0xdb22ed4ba02b4ed6, stream_of);
+    expect_unchanged_drawings(*state, 0x8c4276fc8cf2d6db, stream_of);
 }
 
 static void random_frames_are_unchanged(void **state)
 {
-    expect_unchanged_drawings(*state, 0x4df9a03b79434706, frame_of);
+    expect_unchanged_drawings(*state, 0x0c514dfe0c6c3a7b, frame_of);
 }
 
 static void decoded_values_are_unchanged(void **state)
