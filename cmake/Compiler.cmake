@@ -19,8 +19,8 @@ if(SHORTHAUL_WERROR)
 endif()
 
 if(SHORTHAUL_SANITIZE)
-  # Instrumented kernels are so large that full optimisation and debug information take minutes.
-  add_compile_options(-fsanitize=${SHORTHAUL_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_compile_options(-fsanitize=${SHORTHAUL_SANITIZE} -fno-sanitize-recover=all -O1 -g)
+  add_compile_definitions(HAUL_SANITIZED)
   add_link_options(-fsanitize=${SHORTHAUL_SANITIZE})
 endif()
 if(SHORTHAUL_FUZZERS)

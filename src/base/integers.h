@@ -7,8 +7,13 @@
 
 _Static_assert(sizeof(size_t) == sizeof(uint64_t), "Shorthaul needs a 64-bit host");
 
-/* Hot loops are specialised by inlining them with constant arguments. */
+/* Hot loops are specialised by inlining them with constant arguments. With a sanitizer's checks in
+ * every copy, they would take minutes to compile. */
+#ifdef HAUL_SANITIZED
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 static inline size_t smaller(size_t a, size_t b)
 {
