@@ -183,7 +183,8 @@ static bool decode_record(const struct decoding *job, struct workspace *work, si
         return false;
     struct reader in = {record + RECORD_SIZE_FIELD, size - RECORD_FRAMING, false};
     struct box box = haul_tiling_box(&job->plan->tiling, job->portion, job->values, number);
-    return haul_tile_decode(work, &job->plan->recipe, &in, &box, job->portion->size > CACHE_SIZE) &&
+    return size <= box_count(&box) * box.value_size + MAX_RECORD_GROWTH &&
+           haul_tile_decode(work, &job->plan->recipe, &in, &box, job->portion->size > CACHE_SIZE) &&
            in.left == 0;
 }
 

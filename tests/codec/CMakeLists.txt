@@ -11,8 +11,8 @@ function(add_codec_test name)
   add_test(NAME codec-${name} COMMAND codec-${name})
 endfunction()
 
-foreach(name allocation arguments bounds caller checksums damage determinism messages relative
-             streaming tiling)
+foreach(name allocation arguments bounds caller checksums damage determinism forgery messages
+             relative streaming tiling)
   add_codec_test(${name} ${name}.c)
 endforeach()
 add_codec_test(kernels kernels/main.c kernels/values.c kernels/words.c)

@@ -1,0 +1,106 @@
+/* Payloads that no encoder writes, under checksums that are right. */
+#include "support/checks.h"
+
+#include "codec/header.h"
+#include "codec/records.h"
+
+/* Each field of docs/format.md is a string of its own. */
+/* clang-format off */
+#define ZEROS "\0\0\0"                          /* packed: every word is 0 */
+#define ONE "\4\0\0" "\1\0\0\0" "\1" "\1\0\0\0" /* packed: the first word is 1 */
+#define FOLDED "\0" "\0\0\0\0" "\0" ZEROS
+#define BASE "\0\0\0\0\0\0\0\0"
+/* clang-format on */
+
+#define PAYLOAD(text) ((struct cursor){(const uint8_t *)(text), sizeof(text) - 1})
+
+/* A stream of one tile of `count` f32 values, which may use every stage. */
+static struct buffer forge(size_t count, struct cursor payload)
+{
+    const struct haul_settings settings = {.mode = HAUL_ABSOLUTE, .bound = 1};
+    struct plan plan;
+    assert_ok(
+        haul_plan_make(&(struct haul_array)ARRAY(HAUL_F32, count), &settings, NULL, &plan, NULL));
+    uint8_t stream[2 * MAX_HEADER_SIZE];
+    haul_header_write(&plan, stream);
+    uint8_t *record = stream + plan.header_size;
+    uint8_t *out = put_integer(record, payload.left + RECORD_FRAMING, RECORD_SIZE_FIELD);
+    out = put_bytes(out, payload.at, payload.left);
+    uint64_t checksum = haul_kernels_portable.checksum(record, (size_t)(out - record));
+    out = put_integer(out, checksum + plan.header_checksum, CHECKSUM_SIZE);
+    out = put_integer(out, plan.header_size, INDEX_ENTRY_SIZE);
+    return buffer_copy(stream, (size_t)(out - stream), 0);
+}
+
+static void expect_verdict(struct haul_codec *codec, size_t count, struct cursor payload,
+                           enum haul_status verdict, const char *what)
+{
+    struct buffer stream = forge(count, payload);
+    struct buffer values = buffer_make(count * sizeof(float), 0);
+    if (haul_decompress(codec, stream.at, stream.size, values.at, values.size, NULL) != verdict)
+        fail_msg("haul_decompress misjudges %s", what);
+    struct cursor cursor = {stream.at, stream.size};
+    if (decode_source(codec, cursor_source(&cursor), &values, NULL) != verdict)
+        fail_msg("the streaming decoder misjudges %s", what);
+    buffer_release(values);
+    buffer_release(stream);
+}
+
+/* Each malformed payload follows the sound one from which it differs. */
+static void a_malformed_payload_is_refused(void **state)
+{
+    /* clang-format off */
+    const struct {
+        const char *what;
+        enum haul_status verdict;
+        struct cursor payload;
+    } cases[] = {
+        {"folded zeros", HAUL_OK, PAYLOAD("\x38" FOLDED)},
+        {"a spare byte", HAUL_DAMAGED, PAYLOAD("\x38" FOLDED "\0")},
+        {"a missing stage", HAUL_DAMAGED, PAYLOAD("\x30" FOLDED)},
+        {"an unknown stage", HAUL_DAMAGED, PAYLOAD("\x78" FOLDED)},
+        {"an unknown form", HAUL_DAMAGED, PAYLOAD("\x38" "\x40" "\0\0\0\0" "\0" ZEROS)},
+
+        {"one component", HAUL_OK, PAYLOAD("\x3a" "\1" FOLDED)},
+        {"no components", HAUL_DAMAGED, PAYLOAD("\x3a" "\0" FOLDED)},
+
+        {"no repeats", HAUL_OK, PAYLOAD("\x3c" ZEROS ZEROS FOLDED)},
+        {"a repeat of nothing", HAUL_DAMAGED, PAYLOAD("\x3c" ONE ZEROS FOLDED)},
+
+        {"codes of 2 bytes", HAUL_OK, PAYLOAD("\x31" "\2" BASE "\0\0" "\0" ONE)},
+        {"codes of 3 bytes", HAUL_DAMAGED, PAYLOAD("\x31" "\3" BASE "\0\0" "\0" ONE)},
+        {"a base off the grid", HAUL_DAMAGED,
+         PAYLOAD("\x31" "\2" "\0\0\x40\0\0\0\0\0" "\0\0" "\0" ONE)},
+        {"a width without its planes", HAUL_DAMAGED,
+         PAYLOAD("\x31" "\2" BASE "\0\0" "\0" "\4\0\0" "\1\0\0\0" "\2" "\1\0\0\0" "\1\0\0\0")},
+
+        {"the longest lag", HAUL_OK, PAYLOAD("\x31" "\2" BASE "\0\0" "\1" "\0\x80" ONE)},
+        {"a longer lag", HAUL_DAMAGED, PAYLOAD("\x31" "\2" BASE "\0\0" "\1" "\1\x80" ONE)},
+        {"a lag of 0", HAUL_DAMAGED, PAYLOAD("\x31" "\2" BASE "\0\0" "\1" "\0\0" ONE)},
+        {"four lags", HAUL_DAMAGED, PAYLOAD("\x31" "\2" BASE "\0\0" "\4" "\1\0\1\0\1\0\1\0" ONE)},
+
+        {"a patch on every value", HAUL_OK,
+         PAYLOAD("\x31" "\2" BASE "\x20\0" "\0" ZEROS ZEROS ZEROS FOLDED)},
+        {"a patch past the end", HAUL_DAMAGED,
+         PAYLOAD("\x31" "\2" BASE "\x20\0" "\0" ZEROS ONE ZEROS FOLDED)},
+    };
+    /* clang-format on */
+    for (size_t index = 0; index < COUNT_OF(cases); index++)
+        expect_verdict(*state, 32, cases[index].payload, cases[index].verdict, cases[index].what);
+}
+
+/* A decoder in bounded memory relies on this limit, so every decoder must hold streams to it. */
+static void a_payload_larger_than_its_values_is_refused(void **state)
+{
+    expect_verdict(*state, 3, PAYLOAD("\x38" FOLDED), HAUL_OK, "10 bytes for 3 values");
+    expect_verdict(*state, 2, PAYLOAD("\x38" FOLDED), HAUL_DAMAGED, "10 bytes for 2 values");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_malformed_payload_is_refused),
+        cmocka_unit_test(a_payload_larger_than_its_values_is_refused),
+    };
+    return run_with_codec(tests);
+}
