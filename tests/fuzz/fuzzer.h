@@ -8,6 +8,10 @@
 
 /* libFuzzer's entry point. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+/* A fuzzer that defines the first makes its own mutations, and may call the second for the usual.
+ */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
 
 /* Unlike assert, this stays in a release build. */
 #define REQUIRE(condition)                                                                         \

@@ -31,20 +31,6 @@ struct haul_codec *make_codec_for(enum haul_isa isa, unsigned threads)
     return codec;
 }
 
-enum haul_status write_stream(struct haul_codec *codec, const struct specimen *specimen, void *out,
-                              size_t capacity, size_t *size)
-{
-    return haul_compress(codec, &specimen->array, specimen->values.at, &specimen->settings, out,
-                         capacity, size, NULL);
-}
-
-enum haul_status write_frame(struct haul_codec *codec, const struct specimen *specimen, void *out,
-                             size_t capacity, size_t *size)
-{
-    return haul_message_compress(codec, specimen->array.type, specimen->values.at,
-                                 specimen->values.size, out, capacity, size, NULL);
-}
-
 static size_t skew_of(const struct specimen *specimen)
 {
     return specimen->seed % 64;

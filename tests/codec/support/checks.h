@@ -32,11 +32,6 @@ int tear_down_codec(void **state);
 struct haul_codec *make_codec(unsigned threads);
 struct haul_codec *make_codec_for(enum haul_isa isa, unsigned threads);
 
-/* haul_compress and haul_message_compress, in one form. */
-typedef enum haul_status writer(struct haul_codec *codec, const struct specimen *specimen,
-                                void *out, size_t capacity, size_t *size);
-writer write_stream, write_frame;
-
 /* Whatever the capacity, `write` must stay within it, and give the same bytes if they fit. */
 void expect_capacities_respected(struct haul_codec *codec, const struct specimen *specimen,
                                  writer *write);

@@ -152,3 +152,17 @@ const char *specimen_broken_promise(const struct specimen *specimen, const uint8
     }
     return NULL;
 }
+
+enum haul_status write_stream(struct haul_codec *codec, const struct specimen *specimen, void *out,
+                              size_t capacity, size_t *size)
+{
+    return haul_compress(codec, &specimen->array, specimen->values.at, &specimen->settings, out,
+                         capacity, size, NULL);
+}
+
+enum haul_status write_frame(struct haul_codec *codec, const struct specimen *specimen, void *out,
+                             size_t capacity, size_t *size)
+{
+    return haul_message_compress(codec, specimen->array.type, specimen->values.at,
+                                 specimen->values.size, out, capacity, size, NULL);
+}

@@ -41,4 +41,9 @@ bool specimen_is_valid(const struct specimen *specimen, double value);
 const char *specimen_broken_promise(const struct specimen *specimen, const uint8_t *decoded,
                                     double bound);
 
+/* haul_compress and haul_message_compress, in one form. */
+typedef enum haul_status writer(struct haul_codec *codec, const struct specimen *specimen,
+                                void *out, size_t capacity, size_t *size);
+writer write_stream, write_frame;
+
 #endif

@@ -1,0 +1,119 @@
+/* Any values and settings keep every promise, and give one stream on two instruction sets. */
+#include "codecs.h"
+
+#include "base/bytes.h"
+
+#include <math.h>
+
+/* An input is this, and then the values. */
+struct preamble {
+    uint8_t wide, big_endian, mode, fill_count;
+    uint16_t columns, rows;
+    double bound;
+    double fills[HAUL_MAX_FILLS];
+};
+
+static enum haul_status write_input(struct haul_codec *codec, const struct specimen *specimen,
+                                    void *out, size_t capacity, size_t *size)
+{
+    (void)codec;
+    const struct haul_array *array = &specimen->array;
+    const struct haul_settings *settings = &specimen->settings;
+    struct preamble preamble = {
+        .wide = array->type == HAUL_F64,
+        .big_endian = array->big_endian,
+        .mode = (uint8_t)settings->mode,
+        .fill_count = (uint8_t)settings->fill_count,
+        .columns = (uint16_t)array->shape[0],
+        .rows = (uint16_t)array->shape[1],
+        .bound = settings->bound,
+    };
+    memcpy(preamble.fills, settings->fills, sizeof preamble.fills);
+    if (capacity < sizeof preamble)
+        return HAUL_NO_SPACE;
+    *size = smaller(capacity, sizeof preamble + specimen->values.size);
+    put_bytes(put_bytes(out, &preamble, sizeof preamble), specimen->values.at,
+              *size - sizeof preamble);
+    return HAUL_OK;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed)
+{
+    return mutate_or_restart(bytes, size, capacity, seed, write_input);
+}
+
+static struct specimen read_input(const struct preamble *preamble, const uint8_t *values,
+                                  size_t size)
+{
+    enum haul_type type = preamble->wide % 2 ? HAUL_F64 : HAUL_F32;
+    size_t count = size / haul_type_size(type);
+    size_t columns = larger(1, smaller(preamble->columns, count));
+    size_t rows = larger(1, smaller(preamble->rows, count / columns));
+    size_t planes = count / columns / rows;
+    struct specimen specimen = {
+        .array = ARRAY(type, planes, rows, columns),
+        .settings = {.mode = preamble->mode % (HAUL_RELATIVE + 1),
+                     .fill_count = preamble->fill_count % (HAUL_MAX_FILLS + 1)},
+        .values = buffer_copy(values, planes * rows * columns * haul_type_size(type), size % 8),
+    };
+    specimen.array.big_endian = preamble->big_endian % 2;
+    specimen.settings.bound = specimen.settings.mode == HAUL_LOSSLESS ? 0 : fabs(preamble->bound);
+    memcpy(specimen.settings.fills, preamble->fills, sizeof preamble->fills);
+    return specimen;
+}
+
+/* Gives no bytes if the settings or, for a relative bound, the values are refused. */
+static struct buffer compress(struct haul_codec *codec, const struct specimen *specimen)
+{
+    struct buffer stream = buffer_make(haul_compress_bound(&specimen->array), 0);
+    enum haul_status status = write_stream(codec, specimen, stream.at, stream.size, &stream.size);
+    REQUIRE(status == HAUL_OK || status == HAUL_BAD_ARGUMENT || status == HAUL_BAD_INPUT);
+    stream.size = status == HAUL_OK ? stream.size : 0;
+    return stream;
+}
+
+/* Gives the specimen that a stream decodes to, with the absolute bound that it kept. */
+static struct specimen decompress(struct buffer stream)
+{
+    struct haul_info info;
+    REQUIRE(haul_inspect(stream.at, stream.size, &info, NULL) == HAUL_OK);
+    struct specimen decoded = {info.array, info.settings, buffer_make(info.size, 0), 0};
+    decoded.settings.mode = HAUL_ABSOLUTE;
+    decoded.settings.bound = info.absolute_bound;
+    REQUIRE(haul_decompress(fuzzer_codec(false), stream.at, stream.size, decoded.values.at,
+                            info.size, NULL) == HAUL_OK);
+    return decoded;
+}
+
+static void require_promises(const struct specimen *specimen, struct buffer stream)
+{
+    struct specimen decoded = decompress(stream);
+    double bound = decoded.settings.bound;
+    REQUIRE(specimen->settings.mode == HAUL_RELATIVE || bound <= specimen->settings.bound);
+    REQUIRE(!specimen_broken_promise(specimen, decoded.values.at, bound));
+    struct buffer second_stream = compress(fuzzer_codec(false), &decoded);
+    struct specimen second = decompress(second_stream);
+    REQUIRE(buffer_equal(second.values, decoded.values));
+    specimen_release(&second);
+    buffer_release(second_stream);
+    specimen_release(&decoded);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    struct preamble preamble;
+    if (size < sizeof preamble)
+        return 0;
+    memcpy(&preamble, bytes, sizeof preamble);
+    struct specimen specimen =
+        read_input(&preamble, bytes + sizeof preamble, size - sizeof preamble);
+    struct buffer reference = compress(fuzzer_codec(true), &specimen);
+    struct buffer stream = compress(fuzzer_codec(false), &specimen);
+    REQUIRE(buffer_equal(stream, reference));
+    if (stream.size > 0)
+        require_promises(&specimen, stream);
+    buffer_release(stream);
+    buffer_release(reference);
+    specimen_release(&specimen);
+    return 0;
+}
