@@ -101,10 +101,12 @@ static enum haul_status parse_descr(struct parser *parser, struct haul_npy *npy)
     if (accept(parser, "["))
         return haul_fail(parser->error, HAUL_BAD_INPUT,
                          "the array is structured; save each field as an array of its own");
-    char descr[sizeof npy->type] = "";
+    char descr[1 + sizeof npy->type] = "";
     HAUL_TRY(parse_string(parser, descr, sizeof descr));
     npy->big_endian = descr[0] == '>';
     const char *type = descr + strspn(descr, "<>=|");
+    if (strlen(type) >= sizeof npy->type)
+        return expected(parser, "a shorter type");
     memcpy(npy->type, type, strlen(type) + 1);
     return HAUL_OK;
 }

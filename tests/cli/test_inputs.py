@@ -141,6 +141,7 @@ BAD_FILES = {
     "expected an extent below 2^64": header(shape=f"({2**64},)"),
     "limit of 256 TiB": header(shape=f"({2**40}, {2**40})"),
     "more than 64 axes": header(shape=str((1,) * 65)),
+    "expected a shorter type": header(descr=repr("f" * 16)),
     "expected True or False": header(order="0"),
     "lacks 'shape'": npy_with_header("{'descr': '<f4', 'fortran_order': False}"),
     "unknown key 'units'": npy_with_header("{'units': 'K'}"),
