@@ -5,17 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static struct buffer reallocate(void *allocation, size_t size, size_t skew)
+static uint8_t *reallocate(void *allocation, size_t size)
 {
-    uint8_t *memory = realloc(allocation, larger(skew + size, 1));
+    uint8_t *memory = realloc(allocation, larger(size, 1));
     if (!memory)
         abort();
-    return (struct buffer){memory + skew, size, memory};
+    return memory;
 }
 
 struct buffer buffer_make(size_t size, size_t skew)
 {
-    return reallocate(NULL, size, skew);
+    uint8_t *memory = reallocate(NULL, skew + size);
+    return (struct buffer){memory + skew, size, memory};
 }
 
 struct buffer buffer_copy(const void *bytes, size_t size, size_t skew)
@@ -29,8 +30,11 @@ struct buffer buffer_copy(const void *bytes, size_t size, size_t skew)
 void buffer_append(struct buffer *buffer, const void *bytes, size_t size)
 {
     size_t skew = (uintptr_t)buffer->at - (uintptr_t)buffer->allocation;
-    *buffer = reallocate(buffer->allocation, buffer->size + size, skew);
-    memcpy(buffer->at + buffer->size - size, bytes, size);
+    uint8_t *memory = reallocate(buffer->allocation, skew + buffer->size + size);
+    memcpy(memory + skew + buffer->size, bytes, size);
+    buffer->allocation = memory;
+    buffer->at = memory + skew;
+    buffer->size += size;
 }
 
 bool buffer_equal(struct buffer a, struct buffer b)

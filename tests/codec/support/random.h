@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 struct random {
     uint64_t state;
@@ -43,7 +43,7 @@ static inline double random_fraction(struct random *random)
 static inline size_t random_length(struct random *random, size_t most)
 {
     size_t least = (size_t)1 << random_below(random, bit_length((uint32_t)most));
-    return smaller(most, least + random_below(random, least));
+    return larger(1, smaller(most, least + random_below(random, least)));
 }
 
 static inline void random_bytes(struct random *random, void *bytes, size_t size)
