@@ -4,8 +4,11 @@
 #include "codec/stages/quantize.h"
 #include "codec/stages/transpose.h"
 
-/* A costly patch takes 5 to 10 bytes. Up to one in this many values, no other encoding is tried. */
+/* A costly patch takes 5 to 10 bytes. Up to one in this many values, larger codes are not tried. */
 #define VALUES_PER_PATCH 256
+/* Rounding misses one value in this many where the step is some 8 units in the last place. With
+ * fewer misses, storing every value exactly would cost more bits than the patches do. */
+#define VALUES_PER_MISS 16
 
 /* The smallest payload so far. Later attempts are written to the workspace's `rival`. */
 struct contest {
@@ -49,12 +52,13 @@ static bool try_patched(struct contest *contest, const struct grid *grid, struct
     for (; form.size <= dense->value_size; form.size *= 2) {
         if (!haul_grid_form_holds(form, dense->value_size, form.base))
             continue;
-        size_t patches = form.size == dense->value_size ? count / 2 : count / VALUES_PER_PATCH;
+        bool largest = form.size == dense->value_size;
+        size_t patches = largest ? count / 2 : count / VALUES_PER_PATCH;
         uint8_t *out = begin_attempt(contest, QUANTIZED_PATH);
         uint8_t *end =
             haul_quantize_encode_patched(contest->work, grid, form, dense, &patches, out);
         end_attempt(contest, end);
-        if (end && patches <= count / VALUES_PER_PATCH)
+        if (end && patches <= count / VALUES_PER_MISS)
             return true;
     }
     return false;

@@ -131,7 +131,7 @@ static void expect_unchanged_drawings(struct haul_codec *codec, uint64_t stored,
 
 static void random_streams_are_unchanged(void **state)
 {
-    expect_unchanged_drawings(*state, 0x8c4276fc8cf2d6db, stream_of);
+    expect_unchanged_drawings(*state, 0x9c9f559abd4aae95, stream_of);
 }
 
 static void random_frames_are_unchanged(void **state)
