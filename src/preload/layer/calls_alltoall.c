@@ -110,11 +110,9 @@ static void examine(struct communicator *communicator)
 {
     struct alltoall_state *state = &communicator->alltoall;
     state->examined = true;
-    if (communicator->is_inter || !all_can_take_part(communicator))
+    if (communicator->is_inter || !all_can_take_part(communicator) ||
+        !communicator_make_copy(communicator))
         return;
-    /* MPI_Comm_dup would run the program's attribute callbacks. */
-    PMPI_Comm_create(communicator->comm, communicator->peers, &state->copy);
-    PMPI_Comm_set_errhandler(state->copy, MPI_ERRORS_RETURN);
     state->compressing = true;
     state->vote_period = state->calls_until_vote = SHORTEST_VOTE_PERIOD;
 }

@@ -2,7 +2,10 @@
  *
  * MPI ignores a token, as it does any inactive request. So each call on an array passes the array
  * to MPI as it is, for the plain requests, and adds the outcomes of the layer's operations. */
+#include "preload/layer/job.h"
 #include "preload/layer/operation.h"
+
+#include <stdlib.h>
 
 /* The requests of one call. Request_get_status reports on them, and leaves them as they are. */
 struct batch {
@@ -28,7 +31,19 @@ static bool has_active(const struct batch *batch)
 static bool is_complete_at(const struct batch *batch, int index)
 {
     struct operation *operation = active_at(batch, index);
-    return operation && operation_advance(operation, false);
+    return operation && operation_is_complete(operation);
+}
+
+static void advance_together(const struct batch *batch)
+{
+    struct operation **operations = job_allocate(2 * (size_t)batch->count, sizeof(void *));
+    int count = 0;
+    for (int i = 0; i < batch->count; i++)
+        for (struct operation *each = active_at(batch, i); each; each = each->partner)
+            operations[count++] = each;
+    if (count > 0)
+        operations_advance(operations, count);
+    free((void *)operations);
 }
 
 /* Gives the outcome of a complete operation. */
@@ -134,6 +149,14 @@ int WRAPPER(Request_get_status_all)(int count, const MPI_Request requests[], int
 
 /* ---- Any ---- */
 
+static int first_complete(const struct batch *batch)
+{
+    for (int i = 0; i < batch->count; i++)
+        if (is_complete_at(batch, i))
+            return i;
+    return MPI_UNDEFINED;
+}
+
 static int test_any(const struct batch *batch, int *index, int *done, MPI_Status *status)
 {
     TRY(batch->only_look
@@ -141,15 +164,13 @@ static int test_any(const struct batch *batch, int *index, int *done, MPI_Status
             : REAL(Testany)(batch->count, batch->requests, index, done, status));
     if ((*done && *index != MPI_UNDEFINED) || !has_active(batch))
         return MPI_SUCCESS;
-    *done = false;
-    for (int i = 0; i < batch->count; i++) {
-        if (is_complete_at(batch, i)) {
-            *done = true;
-            *index = i;
-            return conclude(batch, i, status);
-        }
+    *index = first_complete(batch);
+    if (*index == MPI_UNDEFINED) {
+        advance_together(batch);
+        *index = first_complete(batch);
     }
-    return MPI_SUCCESS;
+    *done = *index != MPI_UNDEFINED;
+    return *done ? conclude(batch, *index, status) : MPI_SUCCESS;
 }
 
 int WRAPPER(Waitany)(int count, MPI_Request requests[], int *index, MPI_Status *status)
@@ -185,6 +206,7 @@ static int test_some(const struct batch *batch, int *done, int indices[], MPI_St
     if (!can_add_to(&outcomes) || !has_active(batch))
         return outcomes.code;
     outcomes.filled = *done == MPI_UNDEFINED ? 0 : *done;
+    advance_together(batch);
     for (int i = 0; i < batch->count; i++) {
         if (is_complete_at(batch, i)) {
             add_outcome(&outcomes, outcomes.filled, batch, i);
@@ -234,7 +256,7 @@ int WRAPPER(Wait)(MPI_Request *request, MPI_Status *status)
 
 static int test_one(const struct batch *batch, int *done, MPI_Status *status)
 {
-    *done = is_complete_at(batch, 0);
+    *done = operation_advance(active_at(batch, 0), false);
     return *done ? conclude(batch, 0, status) : MPI_SUCCESS;
 }
 

@@ -10,6 +10,12 @@ enum {
     LINK_BIAS = 2
 };
 
+/* MPICH has 2048 communicators a process, and the program may need nearly all of them. */
+enum {
+    MOST_COPIES = 32
+};
+
+static atomic_int copies;
 static struct map records;
 static pthread_mutex_t creating = LOCK_INITIALIZER;
 
@@ -74,6 +80,19 @@ bool communicator_may_receive_frames(struct communicator *communicator, int sour
     return source == MPI_ANY_SOURCE || communicator_link(communicator, source) != PLAIN_LINK;
 }
 
+bool communicator_make_copy(struct communicator *communicator)
+{
+    bool has_room = copies < MOST_COPIES;
+    REAL(Allreduce)(MPI_IN_PLACE, &has_room, 1, MPI_C_BOOL, MPI_LAND, communicator->comm);
+    if (!has_room)
+        return false;
+    copies++;
+    /* MPI_Comm_dup would run the program's attribute callbacks. */
+    PMPI_Comm_create(communicator->comm, communicator->peers, &communicator->alltoall.copy);
+    PMPI_Comm_set_errhandler(communicator->alltoall.copy, MPI_ERRORS_RETURN);
+    return true;
+}
+
 void communicator_retain(struct communicator *communicator)
 {
     communicator->references++;
@@ -83,8 +102,10 @@ static void destroy(struct communicator *communicator)
 {
     stash_clear(communicator);
     PMPI_Group_free(&communicator->peers);
-    if (communicator->alltoall.copy != MPI_COMM_NULL)
+    if (communicator->alltoall.copy != MPI_COMM_NULL) {
         PMPI_Comm_free(&communicator->alltoall.copy); /* through the front, to drop its record */
+        copies--;
+    }
     free(communicator);
 }
 

@@ -48,6 +48,9 @@ int communicator_link(struct communicator *communicator, int rank);
 /* Whether a receive or probe from `source` may meet a frame. */
 bool communicator_may_receive_frames(struct communicator *communicator, int source);
 
+/* Collective: sets `alltoall.copy`, unless some rank holds too many copies already. */
+bool communicator_make_copy(struct communicator *communicator);
+
 /* A reference keeps the record, and the MPI communicator, past the program's MPI_Comm_free. */
 void communicator_retain(struct communicator *communicator);
 void communicator_release(struct communicator *communicator);

@@ -16,6 +16,9 @@ static pthread_mutex_t spares_mutex = LOCK_INITIALIZER;
 static _Atomic(struct operation *) abandoned;
 static pthread_mutex_t reaping = LOCK_INITIALIZER;
 
+/* Abandoned operations whose end the program cannot see, oldest first. Guarded by `reaping`. */
+static struct operation *lingering, **after_lingering = &lingering;
+
 struct operation *operation_create(const struct transfer *transfer)
 {
     lock(&spares_mutex);
@@ -76,6 +79,15 @@ void operation_fail(struct operation *operation, int code)
     operation->error_is_unraised = true;
 }
 
+static void end_inner(struct operation *operation)
+{
+    operation->inner = MPI_REQUEST_NULL;
+    void (*then)(struct operation *) = operation->then;
+    operation->then = NULL;
+    if (then)
+        then(operation);
+}
+
 static bool advance_one(struct operation *operation, bool block)
 {
     while (operation->inner != MPI_REQUEST_NULL) {
@@ -84,11 +96,7 @@ static bool advance_one(struct operation *operation, bool block)
                                  : REAL(Test)(&operation->inner, &done, &operation->status);
         if (!done && operation->error == MPI_SUCCESS)
             return false;
-        operation->inner = MPI_REQUEST_NULL;
-        void (*then)(struct operation *) = operation->then;
-        operation->then = NULL;
-        if (then)
-            then(operation);
+        end_inner(operation);
     }
     return true;
 }
@@ -97,6 +105,32 @@ bool operation_advance(struct operation *operation, bool block)
 {
     return advance_one(operation, block) &&
            (!operation->partner || advance_one(operation->partner, block));
+}
+
+bool operation_is_complete(const struct operation *operation)
+{
+    return operation->inner == MPI_REQUEST_NULL &&
+           (!operation->partner || operation->partner->inner == MPI_REQUEST_NULL);
+}
+
+void operations_advance(struct operation *const operations[], int count)
+{
+    MPI_Request *requests = job_allocate((size_t)count, sizeof(MPI_Request));
+    MPI_Status *statuses = job_allocate((size_t)count, sizeof *statuses);
+    int *indices = job_allocate((size_t)count, sizeof *indices);
+    for (int i = 0; i < count; i++)
+        requests[i] = operations[i]->inner;
+    int done = 0;
+    int code = REAL(Testsome)(count, requests, &done, indices, statuses);
+    for (int i = 0; i < done && done != MPI_UNDEFINED; i++) {
+        struct operation *operation = operations[indices[i]];
+        operation->status = statuses[i];
+        operation->error = code == MPI_SUCCESS ? MPI_SUCCESS : statuses[i].MPI_ERROR;
+        end_inner(operation);
+    }
+    free(indices);
+    free(statuses);
+    free(requests);
 }
 
 int operation_finish(struct operation *operation, MPI_Status *status)
@@ -125,18 +159,45 @@ static void push_abandoned(struct operation *operation)
         continue;
 }
 
+static void linger(struct operation *operation)
+{
+    operation->next = NULL;
+    *after_lingering = operation;
+    after_lingering = &operation->next;
+}
+
+/* Stops at the first that is incomplete and moves it to the back, so that the cost of a call does
+ * not grow with the number of sends in flight. */
+static void reap_lingering(void)
+{
+    while (lingering) {
+        struct operation *oldest = lingering;
+        lingering = oldest->next;
+        if (!lingering)
+            after_lingering = &lingering;
+        if (!operation_advance(oldest, false)) {
+            linger(oldest);
+            return;
+        }
+        operation_destroy(oldest);
+    }
+}
+
 static void reap(void)
 {
     lock(&reaping);
     for (struct operation *next, *each = atomic_exchange(&abandoned, NULL); each; each = next) {
         next = each->next;
-        if (operation_advance(each, false))
+        if (!each->delivers)
+            linger(each);
+        else if (operation_advance(each, false))
             operation_destroy(each);
         else
             push_abandoned(each);
     }
+    reap_lingering();
     /* In this order, so that an operation abandoned meanwhile leaves the hook set. */
-    if (!abandoned)
+    if (!abandoned && !lingering)
         front->after_call = NULL;
     if (abandoned)
         front->after_call = reap;
@@ -202,6 +263,12 @@ void operations_close(void)
 {
     reap();
     front->after_call = NULL;
+    for (struct operation *next, *each = lingering; each; each = next) {
+        next = each->next;
+        if (operation_advance(each, false))
+            operation_destroy(each);
+    }
+    lingering = NULL;
     while (spares) {
         struct operation *operation = spares;
         spares = operation->next;

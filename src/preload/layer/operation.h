@@ -24,6 +24,7 @@ struct operation {
     void (*then)(struct operation *operation); /* follows `inner`, and may post another */
     struct operation *partner;                 /* the send of a Sendrecv, which ends with this */
     bool past_cancelling;
+    bool delivers;    /* the layer, not MPI, completes the program's buffer */
     uint8_t *staging; /* what MPI sends from or receives into, in place of the program's buffer */
     struct hold hold;
     MPI_Status status;
@@ -44,6 +45,10 @@ void operation_fail(struct operation *operation, int code);
 
 /* Moves an operation on, and says whether it is complete. */
 bool operation_advance(struct operation *operation, bool block);
+
+/* Moves each one step on, without its partner. MPI polls its network once, not once for each. */
+void operations_advance(struct operation *const operations[], int count);
+bool operation_is_complete(const struct operation *operation);
 
 /* Gives the outcome of a complete operation. Unless it is persistent, it is then destroyed. */
 int operation_finish(struct operation *operation, MPI_Status *status);

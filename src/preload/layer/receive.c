@@ -131,6 +131,7 @@ static int prepare(struct operation *operation, struct transfer *posted)
     void *bytes = operation->staging ? operation->staging : transfer->buffer;
     *posted = transfer_of_bytes(transfer, bytes, transfer->size);
     operation->then = on_arrival;
+    operation->delivers = true;
     return MPI_SUCCESS;
 }
 

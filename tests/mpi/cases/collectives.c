@@ -80,9 +80,27 @@ static void once_transpose(int size)
     MPI_Type_free(&strided);
 }
 
+/* More than half of the communicators that MPICH allows. */
+static void once_many_communicators(int size)
+{
+    enum {
+        COUNT = 1100
+    };
+    char *out = payload(size * ranks, 2), *in = blank((size_t)size * (size_t)ranks);
+    MPI_Comm comms[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        MPI_Comm_dup(WORLD, &comms[i]);
+        MPI_Alltoall(out, size, MPI_BYTE, in, size, MPI_BYTE, comms[i]);
+        CHECK(memcmp(in, out + rank * size, (size_t)size) == 0);
+    }
+    for (int i = 0; i < COUNT; i++)
+        MPI_Comm_free(&comms[i]);
+}
+
 const struct test_case collective_cases[] = {
     {"alltoall", alltoall},
     {"alltoallv", alltoallv},
     {"once_transpose", once_transpose},
+    {"once_many_communicators", once_many_communicators},
     {NULL, NULL},
 };

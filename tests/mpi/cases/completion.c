@@ -200,6 +200,55 @@ static void freed_requests(int size)
     }
 }
 
+/* The cost of a call must not grow with the number of freed sends in flight. */
+static void once_many_freed_sends(int size)
+{
+    enum {
+        COUNT = 10000
+    };
+    size = 4096;
+    void *buffer = payload(size, 2);
+    double start = MPI_Wtime();
+    for (int i = 0; i < COUNT && rank == 0; i++) {
+        MPI_Request request;
+        MPI_Issend(buffer, size, MPI_BYTE, 1, 2, WORLD, &request);
+        MPI_Request_free(&request);
+    }
+    for (int i = 0, found; i < 10 * COUNT && rank == 0; i++)
+        MPI_Iprobe(1, 0, WORLD, &found, MPI_STATUS_IGNORE);
+    CHECK(MPI_Wtime() - start < 10);
+    MPI_Barrier(WORLD);
+    for (int i = 0; i < COUNT && rank == 1; i++)
+        MPI_Recv(buffer, size, MPI_BYTE, 0, 2, WORLD, MPI_STATUS_IGNORE);
+    CHECK(holds(buffer, size, 2));
+    MPI_Barrier(WORLD);
+}
+
+/* One message at a time, among many receives that stay pending. */
+static void once_any_of_many(int size)
+{
+    enum {
+        COUNT = 100
+    };
+    MPI_Request requests[COUNT];
+    void *buffers[COUNT];
+    for (int tag = 0; tag < COUNT && rank == 1; tag++) {
+        buffers[tag] = blank((size_t)size);
+        MPI_Irecv(buffers[tag], size, MPI_BYTE, 0, tag, WORLD, &requests[tag]);
+    }
+    for (int i = 0; i < COUNT; i++) {
+        int tag = 7 * i % COUNT, index;
+        MPI_Status status;
+        if (rank == 0) {
+            send_payload(size, tag, WORLD);
+        } else if (rank == 1) {
+            MPI_Waitany(COUNT, requests, &index, &status);
+            CHECK(index == tag && received(buffers[tag], &status, size, tag));
+        }
+        MPI_Barrier(WORLD);
+    }
+}
+
 static int errors_handled;
 
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI's prototype
@@ -265,6 +314,8 @@ const struct test_case completion_cases[] = {
     {"persistent", persistent},
     {"cancel", cancel},
     {"freed_requests", freed_requests},
+    {"once_many_freed_sends", once_many_freed_sends},
+    {"once_any_of_many", once_any_of_many},
     {"truncation", truncation},
     {NULL, NULL},
 };
