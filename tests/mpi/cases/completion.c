@@ -231,7 +231,7 @@ static void once_any_of_many(int size)
         COUNT = 100
     };
     MPI_Request requests[COUNT];
-    void *buffers[COUNT];
+    void *buffers[COUNT] = {NULL};
     for (int tag = 0; tag < COUNT && rank == 1; tag++) {
         buffers[tag] = blank((size_t)size);
         MPI_Irecv(buffers[tag], size, MPI_BYTE, 0, tag, WORLD, &requests[tag]);
