@@ -22,7 +22,7 @@ compile = $(configure) && cmake --build $1
 .NOTPARALLEL:
 
 all:
-	tools/setup build mpi
+	tools/setup build files mpi
 	$(call compile,build)
 
 install: all
@@ -32,7 +32,7 @@ demo: all build/fields
 	tools/demo build build/fields/etopo5.npy
 
 test: build/fields
-	tools/setup build mpi python test
+	tools/setup build files mpi python test
 	$(call compile,build,$(TESTS))
 	$(CTEST) build
 	$(MAKE) test-aarch64
@@ -44,7 +44,7 @@ test-aarch64:
 	$(CTEST) build/aarch64
 
 test-asan: build/fields
-	tools/setup build mpi python test
+	tools/setup build files mpi python test
 	$(call compile,build/asan,$(TESTS) $(ASAN))
 	$(CTEST) build/asan
 	SHORTHAUL_BUILD=build/asan $(PYTHON) -m pytest tests/cli tests/mpi
@@ -60,12 +60,12 @@ fuzz:
 	tools/fuzz build/fuzz $(FUZZ_SECONDS)
 
 lint:
-	tools/setup build mpi python test bench lint
+	tools/setup build files mpi python test bench lint
 	$(call configure,build/lint,$(TESTS) $(FUZZERS) $(BENCHMARKS))
 	tools/lint build/lint
 
 bench: build/fields
-	tools/setup build mpi python test bench
+	tools/setup build files mpi python test bench
 	$(call compile,build,$(BENCHMARKS))
 	build/bin/bench-codec build/fields
 	$(PYTHON) bench/files.py build/bin/shorthaul build/fields/etopo5.npy

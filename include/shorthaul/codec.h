@@ -53,6 +53,10 @@ struct haul_settings {
      * other value decodes to one. */
     unsigned fill_count;
     double fills[HAUL_MAX_FILLS];
+    /* No value is rounded into or out of this range, whose ends may be infinite. Values outside it
+     * come back exactly, and count for a relative bound no more than fills do. */
+    bool has_valid_range;
+    double valid_min, valid_max;
 };
 
 /* What a stream's header says. */
