@@ -139,6 +139,8 @@ HAUL_API enum haul_status haul_survey_create(struct haul_codec *codec,
                                              struct haul_survey **survey, struct haul_error *error);
 /* `size` is in bytes, and a whole number of values. */
 HAUL_API void haul_survey_add(struct haul_survey *survey, const void *values, size_t size);
+/* Whether an isolated extreme value sets the range, which the encoder would refuse. */
+HAUL_API bool haul_survey_suspect(const struct haul_survey *survey, double *fill);
 HAUL_API void haul_survey_destroy(struct haul_survey *survey);
 
 /* Writes the stream that haul_compress would. After a failure it can only be destroyed. */

@@ -1,6 +1,7 @@
 #include "codec/grid.h"
 
 #include "base/bytes.h"
+#include "codec/rounding.h"
 
 #include <float.h>
 #include <math.h>
@@ -9,11 +10,6 @@
 static double smallest_step(size_t value_size)
 {
     return value_size == sizeof(float) ? FLT_MIN : DBL_MIN;
-}
-
-static double to_type(double value, size_t value_size)
-{
-    return value_size == sizeof(float) ? (float)value : value;
 }
 
 /* A step of exactly twice the bound would let rounding push values just past it. This one is about
@@ -41,12 +37,8 @@ struct grid haul_grid_for(double bound, size_t value_size, const struct haul_set
         return grid;
     grid.step = step;
     grid.inverse = to_type(1 / step, value_size);
-    grid.bound = to_type(bound, value_size);
-    if (grid.bound > bound)
-        grid.bound = nextafterf((float)grid.bound, 0);
-    grid.fill_count = settings->fill_count;
-    for (unsigned index = 0; index < grid.fill_count; index++)
-        grid.fills[index] = to_type(settings->fills[index], value_size);
+    grid.bound = down_to_type(bound, value_size);
+    grid.validity = haul_validity_of(settings, value_size);
     return grid;
 }
 
@@ -98,10 +90,28 @@ static bool nearest_code(const struct grid *grid, size_t value_size, double valu
 
 bool haul_grid_code(const struct grid *grid, size_t value_size, double value, int64_t *code)
 {
-    for (unsigned index = 0; index < grid->fill_count; index++)
-        if (value == grid->fills[index])
-            return false;
-    return nearest_code(grid, value_size, value, code);
+    return haul_validity_admits(&grid->validity, value) &&
+           nearest_code(grid, value_size, value, code);
+}
+
+/* What is left to check of values in the window. Others miss anyway, and none rounds to them. */
+static struct validity validity_in_window(const struct grid *grid, size_t value_size,
+                                          struct code_form form)
+{
+    const int64_t slack = 2;
+    const struct validity *all = &grid->validity;
+    struct validity near = {.lowest = all->lowest, .highest = all->highest};
+    for (unsigned index = 0; index < all->fill_count; index++) {
+        int64_t code;
+        if (nearest_code(grid, value_size, all->fills[index], &code) &&
+            in_window(form, value_size, code, slack))
+            near.fills[near.fill_count++] = all->fills[index];
+    }
+    int64_t centre = window_centre(form, value_size);
+    int64_t reach = half_window(form, value_size) + slack;
+    near.limited = all->limited && ((double)(centre - reach) * grid->step <= all->lowest ||
+                                    (double)(centre + reach) * grid->step >= all->highest);
+    return near;
 }
 
 struct quantizer haul_grid_quantizer(const struct grid *grid, size_t value_size,
@@ -112,7 +122,7 @@ struct quantizer haul_grid_quantizer(const struct grid *grid, size_t value_size,
     int64_t half = half_window(form, value_size);
     int64_t first = window_centre(form, value_size) - half;
     uint64_t window = single ? 0x4b000000U : 0x4330000000000000U;
-    struct quantizer quantizer = {
+    return (struct quantizer){
         .step = grid->step,
         .inverse = grid->inverse,
         .bound = grid->bound,
@@ -120,13 +130,6 @@ struct quantizer haul_grid_quantizer(const struct grid *grid, size_t value_size,
         .window = window,
         .fixed_bits = -(uint64_t)(2 * half),
         .origin = window + (uint64_t)(form.base - first),
+        .validity = validity_in_window(grid, value_size, form),
     };
-    /* Other fills miss anyway, and no value in the window rounds to one. */
-    for (unsigned index = 0; index < grid->fill_count; index++) {
-        int64_t code;
-        if (nearest_code(grid, value_size, grid->fills[index], &code) &&
-            in_window(form, value_size, code, 2))
-            quantizer.fills[quantizer.fill_count++] = grid->fills[index];
-    }
-    return quantizer;
 }

@@ -11,11 +11,10 @@
 struct grid {
     double step; /* 0 if the bound is too tight for any grid */
     double inverse, bound;
-    unsigned fill_count;
-    double fills[HAUL_MAX_FILLS];
+    struct validity validity;
 };
 
-/* `settings` gives only the fills. */
+/* `settings` gives only the fills and the valid range. */
 struct grid haul_grid_for(double bound, size_t value_size, const struct haul_settings *settings);
 
 /* Whether a stream may hold `step`. */
@@ -35,7 +34,7 @@ bool haul_grid_form_holds(struct code_form form, size_t value_size, int64_t code
 struct quantizer haul_grid_quantizer(const struct grid *grid, size_t value_size,
                                      struct code_form form);
 
-/* Gives the code nearest to `value`; false if it is a fill or off the grid. */
+/* Gives the code nearest to `value`; false if it is not valid or is off the grid. */
 bool haul_grid_code(const struct grid *grid, size_t value_size, double value, int64_t *code);
 
 #endif

@@ -10,6 +10,7 @@ enum {
     SIZE_FIELD = 2,
     FORTRAN_ORDER = 1 << 0,
     BIG_ENDIAN_VALUES = 1 << 1,
+    HAS_RANGE = 1 << 7, /* beside the count of fills */
 };
 
 /* A header is short, so any version of the kernel will do, and no codec is needed. */
@@ -37,8 +38,11 @@ static uint8_t *put_settings(uint8_t *out, const struct haul_info *info)
     out = put_integer(out, settings->preset, 1);
     out = put_double(out, settings->bound);
     out = put_double(out, info->absolute_bound);
-    out = put_integer(out, settings->fill_count, 1);
-    return put_bytes(out, settings->fills, settings->fill_count * sizeof(double));
+    out = put_integer(out, settings->fill_count | (settings->has_valid_range ? HAS_RANGE : 0), 1);
+    out = put_bytes(out, settings->fills, settings->fill_count * sizeof(double));
+    return settings->has_valid_range
+               ? put_double(put_double(out, settings->valid_min), settings->valid_max)
+               : out;
 }
 
 static uint8_t *put_stages(uint8_t *out, const struct recipe *recipe)
@@ -126,9 +130,15 @@ static bool take_settings(struct reader *in, struct haul_info *info)
     settings->preset = (enum haul_preset)take_integer(in, 1);
     settings->bound = take_double(in);
     info->absolute_bound = take_double(in);
-    settings->fill_count = (unsigned)take_integer(in, 1);
+    unsigned declared = (unsigned)take_integer(in, 1);
+    settings->fill_count = declared & ~(unsigned)HAS_RANGE;
     for (unsigned index = 0; index < smaller(settings->fill_count, HAUL_MAX_FILLS); index++)
         settings->fills[index] = take_double(in);
+    settings->has_valid_range = declared & HAS_RANGE;
+    if (settings->has_valid_range) {
+        settings->valid_min = take_double(in);
+        settings->valid_max = take_double(in);
+    }
     return haul_settings_check(settings, info->array.type, NULL) == HAUL_OK &&
            isfinite(info->absolute_bound) && info->absolute_bound >= 0;
 }

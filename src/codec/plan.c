@@ -18,6 +18,9 @@ static enum haul_status check_numbers(const struct haul_settings *settings, enum
         return haul_fail(error, HAUL_BAD_ARGUMENT,
                          "the bound is %g; it must be a finite number, zero or more",
                          settings->bound);
+    if (settings->has_valid_range && !(settings->valid_min <= settings->valid_max))
+        return haul_fail(error, HAUL_BAD_ARGUMENT, "the valid range, from %g to %g, is empty",
+                         settings->valid_min, settings->valid_max);
     for (unsigned index = 0; index < settings->fill_count; index++) {
         double fill = settings->fills[index];
         if (type == HAUL_F32 && isfinite(fill) && isinf((float)fill))

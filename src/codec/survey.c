@@ -1,6 +1,7 @@
 #include "codec/survey.h"
 
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "base/integers.h"
 #include "codec/codec.h"
 #include "codec/plan.h"
@@ -55,7 +56,7 @@ static void survey_pieces(void *context, struct workspace *work)
 {
     struct job *job = context;
     struct haul_survey *survey = job->survey;
-    const struct haul_settings *settings = &survey->settings;
+    struct validity validity = haul_validity_of(&survey->settings, survey->value_size);
     struct extremes found = NO_EXTREMES;
     for (size_t first; (first = atomic_fetch_add(&job->next, MAX_TILE_LENGTH)) < job->count;) {
         size_t count = smaller(job->count - first, MAX_TILE_LENGTH);
@@ -65,8 +66,7 @@ static void survey_pieces(void *context, struct workspace *work)
             haul_box_gather(&box, true, work->values);
             values = work->values;
         }
-        value_kernels(work->kernels, survey->value_size)
-            ->survey(values, count, settings->fills, settings->fill_count, &found);
+        value_kernels(work->kernels, survey->value_size)->survey(values, count, &validity, &found);
     }
     pthread_mutex_lock(&job->lock);
     merge_extremes(&survey->extremes, &found);
@@ -141,15 +141,31 @@ static enum haul_status refuse_fill(double fill, size_t value_size, struct haul_
                      text, text);
 }
 
+static bool declare_the_same(const struct haul_settings *a, const struct haul_settings *b)
+{
+    return a->fill_count == b->fill_count &&
+           memcmp(a->fills, b->fills, a->fill_count * sizeof *a->fills) == 0 &&
+           a->has_valid_range == b->has_valid_range &&
+           (!a->has_valid_range || (a->valid_min == b->valid_min && a->valid_max == b->valid_max));
+}
+
+bool haul_survey_suspect(const struct haul_survey *survey, double *fill)
+{
+    float_mode callers = float_mode_reset();
+    bool found = find_undeclared_fill(&survey->extremes, fill);
+    float_mode_restore(callers);
+    return found;
+}
+
 enum haul_status haul_survey_bound(const struct haul_survey *survey, const struct haul_info *info,
                                    double *bound, struct haul_error *error)
 {
     const struct haul_settings *settings = &info->settings;
     if (!survey || survey->size_seen != info->size ||
-        survey->settings.fill_count != settings->fill_count ||
-        memcmp(survey->settings.fills, settings->fills, settings->fill_count * sizeof(double)) != 0)
+        !declare_the_same(&survey->settings, settings))
         return haul_fail(error, HAUL_BAD_ARGUMENT,
-                         "a relative bound needs a survey of the whole array, with the same fills");
+                         "a relative bound needs a survey of the whole array, with the same fills "
+                         "and valid range");
     double fill;
     if (settings->bound > 0 && find_undeclared_fill(&survey->extremes, &fill))
         return refuse_fill(fill, survey->value_size, error);

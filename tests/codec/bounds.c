@@ -90,6 +90,27 @@ static void no_value_decodes_to_a_fill_on_the_grid(void **state)
     }
 }
 
+/* A fraction that saturates just below 1, on a grid whose nearest point is above it. */
+static void values_near_a_limit_stay_valid_and_cheap(void **state)
+{
+    struct specimen specimen =
+        specimen_make((struct haul_array)ARRAY(HAUL_F32, 20000), NOISE, 0.03);
+    float *values = (float *)specimen.values.at;
+    for (size_t index = 0; index < 20000; index++)
+        values[index] = index % 1000 < 500 ? 0.5F : 0.999F + values[index] / 1000;
+    struct buffer unlimited = round_trip(*state, &specimen);
+    assert_true(specimen_value(&specimen, unlimited.at, 999) > 1);
+    set_valid_range(&specimen.settings, 0, 1);
+    struct buffer stream = stream_of(*state, &specimen);
+    struct buffer decoded = values_of_stream(*state, stream, 0);
+    expect_promises_kept(&specimen, decoded, 0.03);
+    assert_true(stream.size < specimen.values.size / 100);
+    buffer_release(decoded);
+    buffer_release(stream);
+    buffer_release(unlimited);
+    specimen_release(&specimen);
+}
+
 static void the_header_gives_back_the_array_and_settings(void **state)
 {
     for (uint64_t seed = 0; seed < 300; seed++) {
@@ -106,6 +127,9 @@ static void the_header_gives_back_the_array_and_settings(void **state)
         assert_true(info.settings.mode == settings->mode && info.settings.bound == settings->bound);
         assert_int_equal(info.settings.fill_count, settings->fill_count);
         assert_memory_equal(info.settings.fills, settings->fills, sizeof settings->fills);
+        assert_true(info.settings.has_valid_range == settings->has_valid_range);
+        assert_true(!settings->has_valid_range || (info.settings.valid_min == settings->valid_min &&
+                                                   info.settings.valid_max == settings->valid_max));
         bool quantized = strstr(info.stages, "quantize");
         assert_true(info.absolute_bound == (quantized ? settings->bound : 0));
         buffer_release(stream);
@@ -150,6 +174,7 @@ int main(void)
         cmocka_unit_test(compressing_decoded_values_changes_none),
         cmocka_unit_test(a_value_decodes_as_it_would_alone),
         cmocka_unit_test(no_value_decodes_to_a_fill_on_the_grid),
+        cmocka_unit_test(values_near_a_limit_stay_valid_and_cheap),
         cmocka_unit_test(the_header_gives_back_the_array_and_settings),
         cmocka_unit_test(an_array_may_have_the_most_axes),
         cmocka_unit_test(the_judge_allows_no_slack),

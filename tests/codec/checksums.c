@@ -131,7 +131,7 @@ static void expect_unchanged_drawings(struct haul_codec *codec, uint64_t stored,
 
 static void random_streams_are_unchanged(void **state)
 {
-    expect_unchanged_drawings(*state, 0x9c9f559abd4aae95, stream_of);
+    expect_unchanged_drawings(*state, 0xa8837ca92f8f541f, stream_of);
 }
 
 static void random_frames_are_unchanged(void **state)
@@ -141,7 +141,7 @@ static void random_frames_are_unchanged(void **state)
 
 static void decoded_values_are_unchanged(void **state)
 {
-    expect_unchanged_drawings(*state, 0x67411bfeaf8283be, round_trip);
+    expect_unchanged_drawings(*state, 0x949f36ef8af2b239, round_trip);
 }
 
 int main(void)

@@ -164,7 +164,8 @@ def read_header(reader):
     shape = [reader.varint() for _ in range(reader.integer(1))]
     tile_shape = [reader.varint() for _ in range(3)]
     reader.take(1 + 1 + 8 + 8)  # the mode, the preset and the bounds
-    reader.take(8 * reader.integer(1))  # the fills
+    has_valid_range, fill_count = divmod(reader.integer(1), 128)
+    reader.take(8 * (fill_count + 2 * has_valid_range))
     stages = {reader.integer(1): reader.take(reader.varint()) for _ in range(reader.integer(1))}
     step = struct.unpack("<d", stages[0])[0] if 0 in stages else None
     stored = reader.checksum_since(0)

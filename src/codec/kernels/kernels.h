@@ -10,6 +10,7 @@
 #include "codec/box.h"
 #include "codec/extremes.h"
 #include "codec/kernels/prefetch.h"
+#include "codec/validity.h"
 
 #include <shorthaul/codec.h>
 
@@ -36,8 +37,7 @@ struct quantizer {
     double step, inverse, bound, magic;
     uint64_t window, fixed_bits; /* a sum in range has those bits of `window` */
     uint64_t origin;             /* the sum that is stored as zero */
-    unsigned fill_count;
-    double fills[HAUL_MAX_FILLS];
+    struct validity validity;
 };
 
 /* An exact rearrangement of floating-point bits that makes their differences small. */
@@ -68,20 +68,21 @@ struct codes {
 /* Kernels on values, for one type. Those that take `ahead` advance it as they go. */
 struct value_kernels {
     /* Quantises to codes of 2 or 4 bytes, but gives up and returns false if any value misses.
-     * It does not look for fills. */
+     * It takes every value to be valid. */
     bool (*quantize)(const struct box *box, const struct quantizer *quantizer, struct codes codes,
                      struct prefetcher *ahead);
-    /* Quantises, and lists the stretches of equal values that miss or involve a fill. */
+    /* Quantises, and lists the stretches of equal values that miss, or are or become invalid. */
     void (*quantize_marking)(const void *values, size_t count, const struct quantizer *quantizer,
                              struct codes codes, struct stretches *misses);
-    /* Replaces each value that does not miss by what the decoder would rebuild. */
+    /* Replaces each value that does not miss by what the decoder would rebuild, or by the end of
+     * the valid range if that is nearer. */
     void (*snap)(void *values, size_t count, const struct quantizer *quantizer);
     void (*dequantize)(struct codes codes, const struct quantizer *quantizer, const struct box *box,
                        bool past_cache);
     /* Sets each stretch of `values` to its own element of `patches`. */
     void (*patch)(void *values, const struct stretches *stretches, const void *patches);
-    /* Widens `extremes` by the finite values that are not fills. It reads exactly `count`. */
-    void (*survey)(const void *values, size_t count, const double *fills, unsigned fill_count,
+    /* Widens `extremes` by the valid finite values. It reads exactly `count`. */
+    void (*survey)(const void *values, size_t count, const struct validity *validity,
                    struct extremes *extremes);
 };
 

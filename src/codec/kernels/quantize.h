@@ -64,21 +64,21 @@ static bool NAMED(quantize)(const struct box *box, const struct quantizer *quant
                            : NAMED(quantize_with)(box, quantizer, NAMED(of_size)(codes, 4), ahead);
 }
 
-/* Not zero in the lanes whose values must be stored exactly. */
-INLINE real_bits NAMED(misses)(reals value, real_bits sum, const struct NAMED(grid) * grid,
-                               const struct NAMED(fills) * fills)
+/* Not zero in the lanes whose values `rebuilt` cannot stand for. */
+INLINE real_bits NAMED(misses)(reals value, real_bits sum, reals rebuilt,
+                               const struct NAMED(grid) * grid,
+                               const struct NAMED(validity) * validity)
 {
-    reals rebuilt = NAMED(rebuild)(sum, grid);
     real_bits margin = (real_bits)(grid->bound - NAMED(magnitude)(rebuilt - value));
     real_bits missed = margin >> (REAL_BITS - 1) | ((sum ^ grid->window) & grid->fixed_bits);
-    if (__builtin_expect(fills->count > 0, 0))
-        missed |= NAMED(are_fills)(value, fills) | NAMED(are_fills)(rebuilt, fills);
+    if (__builtin_expect((validity->fill_count > 0) | validity->limited, 0))
+        missed |= NAMED(are_invalid)(value, validity) | NAMED(are_invalid)(rebuilt, validity);
     return missed;
 }
 
 /* Returns a mask of the values that missed. */
 INLINE uint32_t NAMED(mark_block)(const real *values, size_t first, const struct NAMED(grid) * grid,
-                                  const struct NAMED(fills) * fills, struct codes codes)
+                                  const struct NAMED(validity) * validity, struct codes codes)
 {
     uint32_t missed = 0;
     UNROLLED (step, BLOCK_SHORTS) {
@@ -87,7 +87,9 @@ INLINE uint32_t NAMED(mark_block)(const real *values, size_t first, const struct
             size_t lane = step * SHORT_LANES + part * REAL_LANES;
             reals value = NAMED(load_reals)(values, first + lane);
             sums[part] = NAMED(round_to_sum)(value, grid);
-            missed |= NAMED(nonzero_lanes)(NAMED(misses)(value, sums[part], grid, fills)) << lane;
+            reals rebuilt = NAMED(rebuild)(sums[part], grid);
+            real_bits misses = NAMED(misses)(value, sums[part], rebuilt, grid, validity);
+            missed |= NAMED(nonzero_lanes)(misses) << lane;
         }
         NAMED(store_codes)(sums, grid, codes, first + step * SHORT_LANES);
     }
@@ -110,13 +112,13 @@ static void NAMED(quantize_marking)(const void *values, size_t count,
                                     struct stretches *misses)
 {
     const struct NAMED(grid) grid = NAMED(spread)(quantizer);
-    const struct NAMED(fills) fills = NAMED(spread_fills)(quantizer->fills, quantizer->fill_count);
+    const struct NAMED(validity) validity = NAMED(spread_validity)(&quantizer->validity);
     uint32_t starts[MAX_TILE_LENGTH / BLOCK_LENGTH];
     uint32_t ends[MAX_TILE_LENGTH / BLOCK_LENGTH + 1];
     uint32_t open = 0; /* whether the value before this block missed */
     size_t block = 0;
     for (size_t first = 0; first < count; first += BLOCK_LENGTH, block++) {
-        uint32_t missed = NAMED(mark_block)(values, first, &grid, &fills, codes);
+        uint32_t missed = NAMED(mark_block)(values, first, &grid, &validity, codes);
         missed &= present_in_block(first, count);
         uint32_t follows_miss = missed << 1 | open;
         uint32_t breaks =
@@ -130,14 +132,23 @@ static void NAMED(quantize_marking)(const void *values, size_t count,
     list_set_bits(ends, block + 1, misses->ends);
 }
 
+INLINE reals NAMED(confine)(reals value, const struct NAMED(validity) * validity)
+{
+    words raised = blend((words)(value < validity->lowest), (words)validity->lowest, (words)value);
+    return (reals)blend((words)(value > validity->highest), (words)validity->highest, raised);
+}
+
 static void NAMED(snap)(void *values, size_t count, const struct quantizer *quantizer)
 {
     const struct NAMED(grid) grid = NAMED(spread)(quantizer);
-    const struct NAMED(fills) fills = NAMED(spread_fills)(quantizer->fills, quantizer->fill_count);
+    const struct NAMED(validity) validity = NAMED(spread_validity)(&quantizer->validity);
     for (size_t at = 0; at < count; at += REAL_LANES) {
         reals value = NAMED(load_reals)(values, at);
         real_bits sum = NAMED(round_to_sum)(value, &grid);
-        words missed = (words)(NAMED(misses)(value, sum, &grid, &fills) != 0);
-        store((real *)values + at, blend(missed, (words)value, (words)NAMED(rebuild)(sum, &grid)));
+        reals rebuilt = NAMED(rebuild)(sum, &grid);
+        if (validity.limited)
+            rebuilt = NAMED(confine)(rebuilt, &validity);
+        words missed = (words)(NAMED(misses)(value, sum, rebuilt, &grid, &validity) != 0);
+        store((real *)values + at, blend(missed, (words)value, (words)rebuilt));
     }
 }

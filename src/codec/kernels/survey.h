@@ -20,28 +20,28 @@ INLINE void NAMED(contend)(struct NAMED(podium) * podium, reals value)
     podium->first = NAMED(max)(podium->first, value);
 }
 
-INLINE void NAMED(survey_vector)(reals value, const struct NAMED(fills) * fills,
+INLINE void NAMED(survey_vector)(reals value, const struct NAMED(validity) * validity,
                                  struct NAMED(podium) * top, struct NAMED(podium) * bottom)
 {
     real_bits excluded = ~(real_bits)(NAMED(magnitude)(value) < (real)INFINITY);
-    excluded |= NAMED(are_fills)(value, fills);
+    excluded |= NAMED(are_invalid)(value, validity);
     NAMED(contend)(top, NAMED(without)(value, excluded));
     NAMED(contend)(bottom, NAMED(without)(-value, excluded));
 }
 
-static void NAMED(survey)(const void *values, size_t count, const double *declared,
-                          unsigned fill_count, struct extremes *extremes)
+static void NAMED(survey)(const void *values, size_t count, const struct validity *declared,
+                          struct extremes *extremes)
 {
-    const struct NAMED(fills) fills = NAMED(spread_fills)(declared, fill_count);
+    const struct NAMED(validity) validity = NAMED(spread_validity)(declared);
     const reals nothing = NAMED(splat_real)(-INFINITY);
     struct NAMED(podium) top = {nothing, nothing};
     struct NAMED(podium) bottom = top; /* of the negated values */
     size_t at = 0;
     for (; at + REAL_LANES <= count; at += REAL_LANES)
-        NAMED(survey_vector)(NAMED(load_reals)(values, at), &fills, &top, &bottom);
+        NAMED(survey_vector)(NAMED(load_reals)(values, at), &validity, &top, &bottom);
     reals rest = nothing;
     memcpy(&rest, (const uint8_t *)values + at * sizeof(real), (count - at) * sizeof(real));
-    NAMED(survey_vector)(rest, &fills, &top, &bottom);
+    NAMED(survey_vector)(rest, &validity, &top, &bottom);
     for (size_t lane = 0; lane < REAL_LANES; lane++) {
         struct extremes found = {{top.first[lane], top.second[lane]},
                                  {bottom.first[lane], bottom.second[lane]}};

@@ -35,24 +35,30 @@ INLINE reals NAMED(magnitude)(reals value)
     return (reals)((real_bits)value & ((real_word)-1 >> 1));
 }
 
-struct NAMED(fills) {
-    reals values[HAUL_MAX_FILLS];
-    unsigned count;
+struct NAMED(validity) {
+    reals fills[HAUL_MAX_FILLS], lowest, highest;
+    unsigned fill_count;
+    bool limited;
 };
 
-INLINE struct NAMED(fills) NAMED(spread_fills)(const double *declared, unsigned count)
+INLINE struct NAMED(validity) NAMED(spread_validity)(const struct validity *declared)
 {
-    struct NAMED(fills) fills = {.count = count};
-    for (unsigned index = 0; index < count; index++)
-        fills.values[index] = NAMED(splat_real)(declared[index]);
-    return fills;
+    struct NAMED(validity) validity = {.lowest = NAMED(splat_real)(declared->lowest),
+                                       .highest = NAMED(splat_real)(declared->highest),
+                                       .fill_count = declared->fill_count,
+                                       .limited = declared->limited};
+    for (unsigned index = 0; index < declared->fill_count; index++)
+        validity.fills[index] = NAMED(splat_real)(declared->fills[index]);
+    return validity;
 }
 
-INLINE real_bits NAMED(are_fills)(reals value, const struct NAMED(fills) * fills)
+INLINE real_bits NAMED(are_invalid)(reals value, const struct NAMED(validity) * validity)
 {
     real_bits found = {0};
-    for (unsigned index = 0; index < fills->count; index++)
-        found |= (real_bits)(value == fills->values[index]);
+    for (unsigned index = 0; index < validity->fill_count; index++)
+        found |= (real_bits)(value == validity->fills[index]);
+    if (validity->limited)
+        found |= (real_bits)(value < validity->lowest) | (real_bits)(value > validity->highest);
     return found;
 }
 

@@ -126,7 +126,7 @@ uint8_t *haul_quantize_encode_plain(struct workspace *work, const struct grid *g
 {
     struct quantizer quantizer = haul_grid_quantizer(grid, box->value_size, form);
     struct codes codes = codes_in(work, form);
-    if (quantizer.fill_count > 0 || form.size > sizeof(uint32_t) ||
+    if (has_exceptions(&quantizer.validity) || form.size > sizeof(uint32_t) ||
         first_span(box).length < MIN_SPAN_LENGTH ||
         !value_kernels(work->kernels, box->value_size)
              ->quantize(box, &quantizer, codes, &work->ahead))
@@ -148,6 +148,8 @@ uint8_t *haul_quantize_encode_patched(struct workspace *work, const struct grid 
     struct list values = {dense->origin, box_count(dense), dense->value_size};
     struct quantizer quantizer = haul_grid_quantizer(grid, values.size, form);
     struct codes codes = codes_in(work, form);
+    if (quantizer.validity.limited) /* so that values which end on a limit make stretches */
+        haul_quantize_snap(work, grid, values);
     struct stretches misses = {work->lists[0], work->lists[1], 0};
     value_kernels(work->kernels, values.size)
         ->quantize_marking(values.at, values.count, &quantizer, codes, &misses);

@@ -1,6 +1,8 @@
 /* The kernels on floating-point values. */
 #include "trial.h"
 
+#include "support/specimen.h"
+
 #include "base/bytes.h"
 #include "codec/grid.h"
 
@@ -24,6 +26,8 @@ static void draw_values(struct trial *trial, size_t largest_code)
     texture_paint(texture, &trial->box, random);
     while (settings.fill_count < HAUL_MAX_FILLS && unusually(trial, 3))
         settings.fills[settings.fill_count++] = value_at(trial, random_below(random, trial->count));
+    if (unusually(trial, 3))
+        set_valid_range(&settings, value_at(trial, 0), value_at(trial, trial->count - 1));
     struct grid grid = haul_grid_for(settings.bound, trial->size, &settings);
     if (grid.step == 0)
         grid = haul_grid_for(1, trial->size, &settings);
@@ -154,8 +158,7 @@ static void call_survey(const struct kernels *kernels, struct trial *trial)
     struct extremes *extremes = &trial->extremes;
     *extremes = NO_EXTREMES;
     value_kernels(kernels, trial->size)
-        ->survey(trial->work.values, trial->count, trial->quantizer.fills,
-                 trial->quantizer.fill_count, extremes);
+        ->survey(trial->work.values, trial->count, &trial->quantizer.validity, extremes);
     /* Which of the two zeros is found depends on the lanes; adding zero makes both positive. */
     for (int place = 0; place < 2; place++) {
         extremes->top[place] += 0.0;

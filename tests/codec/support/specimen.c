@@ -91,7 +91,18 @@ struct specimen specimen_draw(uint64_t seed, size_t most)
     }
     while (settings->fill_count < HAUL_MAX_FILLS && one_in(&random, 3))
         settings->fills[settings->fill_count++] = draw_fill(&specimen, &random);
+    if (one_in(&random, 4)) {
+        double one = draw_fill(&specimen, &random);
+        set_valid_range(settings, one, draw_fill(&specimen, &random));
+    }
     return specimen;
+}
+
+void set_valid_range(struct haul_settings *settings, double one, double other)
+{
+    settings->has_valid_range = !isnan(one) && !isnan(other);
+    settings->valid_min = one < other ? one : other;
+    settings->valid_max = one < other ? other : one;
 }
 
 void specimen_release(const struct specimen *specimen)
@@ -116,7 +127,9 @@ bool specimen_is_valid(const struct specimen *specimen, double value)
     for (unsigned index = 0; index < specimen->settings.fill_count; index++)
         if (value == value_of_bits(bits_of_value(specimen->settings.fills[index], size), size))
             return false;
-    return isfinite(value);
+    const struct haul_settings *settings = &specimen->settings;
+    return isfinite(value) && (!settings->has_valid_range ||
+                               (value >= settings->valid_min && value <= settings->valid_max));
 }
 
 /* Whether |a - b| <= bound, exactly. Where the difference rounds to the bound itself, Knuth's
@@ -144,9 +157,9 @@ const char *specimen_broken_promise(const struct specimen *specimen, const uint8
         if (bound == 0)
             return "a value of an exact stream changed";
         if (!specimen_is_valid(specimen, before))
-            return "a fill or a value that is not finite changed";
+            return "a value that is not valid changed";
         if (!specimen_is_valid(specimen, after))
-            return "a valid value became a fill, or is no longer finite";
+            return "a valid value is no longer valid";
         if (!within(before, after, bound))
             return "a value is past the bound";
     }

@@ -22,9 +22,12 @@ struct specimen {
 /* A bound of 0 stands for the lossless mode. */
 struct specimen specimen_make(struct haul_array array, enum texture texture, double bound);
 
-/* Any shape of up to about `most` values, and any layout, alignment, texture and fills.
+/* Any shape of up to about `most` values, and any layout, alignment, texture, fills and range.
  * The mode is lossless or absolute. */
 struct specimen specimen_draw(uint64_t seed, size_t most);
+
+/* Sets the valid range to lie between two values, unless one is NaN. */
+void set_valid_range(struct haul_settings *settings, double one, double other);
 
 void specimen_release(const struct specimen *specimen);
 
@@ -33,7 +36,7 @@ size_t specimen_count(const struct specimen *specimen);
 /* `values` is laid out as the specimen's are. */
 double specimen_value(const struct specimen *specimen, const uint8_t *values, size_t index);
 
-/* Whether `value` is finite and not a fill. */
+/* Whether `value` is finite, not a fill, and in the valid range. */
 bool specimen_is_valid(const struct specimen *specimen, double value);
 
 /* Describes the first promise that `decoded` breaks, or gives NULL. A bound of 0 promises the very
