@@ -18,7 +18,9 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}
 
 add_subdirectory(src/base)
 add_subdirectory(src/codec)
+add_subdirectory(src/filter)
 include(cmake/Library.cmake)
+add_subdirectory(bindings/hdf5)
 add_subdirectory(src/io)
 add_subdirectory(src/archive)
 if(SHORTHAUL_COMMAND)

@@ -14,6 +14,8 @@ USES: dict[str, set[str]] = {
     "base": set(),
     "io": {"base"},
     "codec": {"base"},
+    "hdf5": {"codec"},
+    "filter": {"base", "codec", "hdf5"},
     "archive": {"base", "io", "codec"},
     "preload": {"base", "codec"},
     "cli": {"base", "io", "codec", "archive", "preload"},

@@ -6,6 +6,7 @@ add_executable(shorthaul_command
   compress.c
   decompress.c
   info.c
+  installation.c
   job.c
   main.c
   messages.c
@@ -16,6 +17,9 @@ add_executable(shorthaul_command
 )
 set_target_properties(shorthaul_command PROPERTIES OUTPUT_NAME shorthaul)
 target_link_libraries(shorthaul_command PRIVATE haul_archive PkgConfig::JANSSON)
+
+file(RELATIVE_PATH parts ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/shorthaul)
+target_compile_definitions(shorthaul_command PRIVATE PARTS_FOLDER="${parts}")
 
 install(TARGETS shorthaul_command)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/man/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

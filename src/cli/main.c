@@ -1,5 +1,6 @@
 /* The shorthaul command: finds the subcommand and hands over to it. */
 #include "cli/commands.h"
+#include "cli/installation.h"
 #include "cli/messages.h"
 
 #include <errno.h>
@@ -29,11 +30,22 @@ static int print_help(void)
     for (const struct command *command = commands; command->name; command++)
         printf("  %-12s%s\n", command->name, command->summary);
     return cli_help("\nOptions:\n"
-                    "  --help      show this text; each command has its own\n"
-                    "  --version   show the version\n\n"
+                    "  --help          show this text; each command has its own\n"
+                    "  --version       show the version\n"
+                    "  --plugin-path   show the folder to put in HDF5_PLUGIN_PATH\n\n"
                     "Examples:\n"
                     "  mpirun -n 64 shorthaul run lmp -in melt.in\n"
                     "  shorthaul compress wind.npy -o wind.haul --rel 1e-3\n");
+}
+
+static int print_plugin_path(void)
+{
+    char path[PATH_MAX];
+    struct haul_error error;
+    enum haul_status status = cli_find_part("hdf5", path, &error);
+    if (status == HAUL_OK)
+        puts(path);
+    return cli_outcome(status, &error);
 }
 
 static int run_command(const struct command *command, int argc, char **argv)
@@ -54,6 +66,8 @@ static int dispatch(int argc, char **argv)
         printf("shorthaul %s\n", haul_version());
         return EXIT_SUCCESS;
     }
+    if (strcmp(argv[1], "--plugin-path") == 0)
+        return print_plugin_path();
     for (const struct command *command = commands; command->name; command++)
         if (strcmp(argv[1], command->name) == 0)
             return run_command(command, argc - 1, argv + 1);

@@ -1,5 +1,6 @@
 /* shorthaul run: becomes the program, with the interposer preloaded. */
 #include "cli/commands.h"
+#include "cli/installation.h"
 #include "cli/messages.h"
 #include "preload/settings.h"
 
@@ -38,16 +39,12 @@ static bool append_to_variable(const char *name, const char *item)
     return set;
 }
 
-/* The interposer lies at a fixed place from this executable, wherever the tree has been moved. */
 static int preload_interposer(void)
 {
-    char own_path[PATH_MAX], path[PATH_MAX + sizeof PRELOAD_FOLDER + sizeof PRELOAD_FILE];
-    if (!realpath("/proc/self/exe", own_path))
-        return cli_failure("/proc/self/exe: %s", strerror(errno));
-    snprintf(path, sizeof path, "%.*s" PRELOAD_FOLDER "/" PRELOAD_FILE,
-             (int)(basename(own_path) - own_path), own_path);
-    if (access(path, R_OK) != 0)
-        return cli_failure("%s: %s", path, strerror(errno));
+    char path[PATH_MAX];
+    struct haul_error error;
+    if (cli_find_part(PRELOAD_FILE, path, &error) != HAUL_OK)
+        return cli_failure("%s", error.message);
     if (strchr(path, ':'))
         return cli_failure("%s: the loader cannot take a path with a colon", path);
 

@@ -54,6 +54,11 @@ static int64_t code_limit(size_t value_size)
     return (int64_t)1 << ((value_size == sizeof(float) ? FLT_MANT_DIG : DBL_MANT_DIG) - 2);
 }
 
+bool haul_grid_reaches(double bound, size_t value_size, double value)
+{
+    return fabs(value) < 4 * bound * (double)code_limit(value_size);
+}
+
 static int64_t half_window(struct code_form form, size_t value_size)
 {
     return form.size == value_size ? code_limit(value_size) : (int64_t)1 << (8 * form.size - 1);

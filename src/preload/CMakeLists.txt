@@ -10,9 +10,6 @@ set_target_properties(haul_preload PROPERTIES OUTPUT_NAME libshorthaul-preload)
 target_link_libraries(haul_preload PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 install(TARGETS haul_preload DESTINATION ${preload_folder})
 
-file(RELATIVE_PATH from_command ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/shorthaul)
-target_compile_definitions(shorthaul_command PRIVATE PRELOAD_FOLDER="${from_command}")
-
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(pmix QUIET pmix)
 

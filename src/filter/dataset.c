@@ -1,0 +1,82 @@
+#include "filter/dataset.h"
+
+#include "base/error.h"
+#include "codec/tiling.h"
+#include "filter/parameters.h"
+
+#include <string.h>
+
+static enum haul_status read_type(const struct host *host, identifier type,
+                                  struct haul_array *chunk, struct haul_error *error)
+{
+    size_t size = host->get_size(type);
+    bool single = size == sizeof(float);
+    if (host->get_class(type) != HOST_FLOAT_CLASS || (!single && size != sizeof(double)) ||
+        host->get_precision(type) != 8 * size ||
+        host->get_exponent_bias(type) != (single ? 127 : 1023) ||
+        host->get_order(type) > HOST_BIG_ENDIAN)
+        return haul_fail(error, HAUL_BAD_ARGUMENT, "the filter takes only f32 and f64 datasets");
+    chunk->type = single ? HAUL_F32 : HAUL_F64;
+    chunk->big_endian = host->get_order(type) == HOST_BIG_ENDIAN;
+    return HAUL_OK;
+}
+
+/* The codec sees any array as three axes, so only those are kept. */
+static enum haul_status read_shape(const struct host *host, identifier creation,
+                                   struct haul_array *chunk, struct haul_error *error)
+{
+    struct haul_array whole = {.type = chunk->type};
+    int rank = host->get_chunk(creation, HOST_MAX_RANK, whole.shape);
+    if (rank <= 0)
+        return haul_fail(error, HAUL_BAD_ARGUMENT, "the filter needs a chunked dataset");
+    whole.rank = (unsigned)rank;
+    size_t size;
+    HAUL_TRY(haul_array_size(&whole, &size, error));
+    struct tiling tiling = haul_tiling_choose(&whole);
+    memcpy(chunk->shape, tiling.extent, sizeof tiling.extent);
+    return HAUL_OK;
+}
+
+/* Without one from the user, HDF5 fills with zeros, which then mark nothing. */
+static enum haul_status read_fill(const struct host *host, identifier creation, identifier type,
+                                  struct haul_filter *filter, struct haul_error *error)
+{
+    int by_whom;
+    if (host->fill_defined(creation, &by_whom) >= 0 && by_whom != HOST_FILL_BY_USER)
+        return HAUL_OK;
+    double stored;
+    union {
+        float f32;
+        double f64;
+    } fill;
+    if (host->get_fill(creation, type, &stored) < 0)
+        return haul_fail(error, HAUL_BAD_INPUT, "cannot read the dataset's fill value");
+    const struct haul_array *chunk = &filter->chunk;
+    struct box one = dense_box(&stored, haul_type_size(chunk->type), 1, 1, 1);
+    haul_box_gather(&one, chunk->big_endian, &fill);
+    return haul_filter_declare_fill(&filter->settings, chunk->type,
+                                    chunk->type == HAUL_F32 ? fill.f32 : fill.f64, error);
+}
+
+enum haul_status haul_filter_adopt_dataset(const struct host *host, identifier creation,
+                                           identifier type, struct haul_error *error)
+{
+    unsigned flags;
+    unsigned parameters[HAUL_HDF5_MAX_PARAMETERS];
+    size_t count = HAUL_HDF5_MAX_PARAMETERS;
+    /* After another filter, the bytes would no longer be values, and rounding would ruin them. */
+    if (host->get_filter(creation, 0, &flags, &count, parameters, 0, NULL, NULL) !=
+        HAUL_HDF5_FILTER)
+        return haul_fail(error, HAUL_BAD_ARGUMENT,
+                         "the filter must come first: turn off shuffle, scale-offset and, in "
+                         "netCDF, fletcher32");
+    struct haul_filter filter;
+    HAUL_TRY(haul_filter_read(parameters, count, &filter, error));
+    HAUL_TRY(read_type(host, type, &filter.chunk, error));
+    HAUL_TRY(read_shape(host, creation, &filter.chunk, error));
+    HAUL_TRY(read_fill(host, creation, type, &filter, error));
+    HAUL_TRY(haul_filter_write(&filter, parameters, &count, error));
+    if (host->modify_filter(creation, HAUL_HDF5_FILTER, flags, count, parameters) < 0)
+        return haul_fail(error, HAUL_BAD_INPUT, "cannot store the filter's parameters");
+    return HAUL_OK;
+}
