@@ -17,7 +17,7 @@ BENCHMARKS := -DSHORTHAUL_BENCHMARKS=ON \
 configure = cmake -S . -B $1 -G Ninja --log-level=WARNING -DSHORTHAUL_WERROR=$(WERROR) $2
 compile = $(configure) && cmake --build $1
 
-.PHONY: all install demo test test-aarch64 test-asan test-tsan fuzz lint bench clean
+.PHONY: all install python demo test test-aarch64 test-asan test-tsan fuzz lint bench clean
 # Targets share the package manager and the build tree; Ninja supplies the parallelism.
 .NOTPARALLEL:
 
@@ -28,10 +28,15 @@ all:
 install: all
 	cmake --install build --prefix $(PREFIX)
 
+python:
+	tools/setup build files mpi python
+	$(PYTHON) -m pip install --quiet --disable-pip-version-check --no-build-isolation --no-deps \
+		--config-settings build-dir=build/wheel .
+
 demo: all build/fields
 	tools/demo build build/fields/etopo5.npy
 
-test: build/fields
+test: build/fields python
 	tools/setup build files mpi python test
 	$(call compile,build,$(TESTS))
 	$(CTEST) build
@@ -61,10 +66,10 @@ fuzz:
 
 lint:
 	tools/setup build files mpi python test bench lint
-	$(call configure,build/lint,$(TESTS) $(FUZZERS) $(BENCHMARKS))
+	$(call configure,build/lint,$(TESTS) $(FUZZERS) $(BENCHMARKS) -DSHORTHAUL_PYTHON=ON)
 	tools/lint build/lint
 
-bench: build/fields
+bench: build/fields python
 	tools/setup build files mpi python test bench
 	$(call compile,build,$(BENCHMARKS))
 	build/bin/bench-codec build/fields

@@ -1,0 +1,52 @@
+"""Turns keywords into the tuple that the extension reads as a `struct haul_settings`."""
+
+import math
+from collections.abc import Iterable
+from typing import SupportsFloat, TypeAlias
+
+import numpy as np
+
+from ._errors import ArgumentError
+
+Fill: TypeAlias = SupportsFloat | Iterable[SupportsFloat] | None
+ValidRange: TypeAlias = Iterable[SupportsFloat | None] | None
+# The mode, the bound, the preset, the fills and the valid range.
+Settings: TypeAlias = tuple[str, float, str, tuple[float, ...], tuple[float, float] | None]
+
+
+def make_settings(
+    bounds: dict[str, float | None],
+    lossless: bool,
+    preset: str,
+    fill: Fill,
+    valid_range: ValidRange,
+) -> Settings:
+    """`bounds` has each lossy mode that the caller offers, with None if it was not chosen."""
+    chosen = [("lossless", 0.0)] if lossless else []
+    for mode, bound in bounds.items():
+        if bound is not None:
+            chosen.append((mode, bound))
+    if len(chosen) != 1:
+        raise ArgumentError(f"give exactly one of {'=, '.join(bounds)}= and lossless=True")
+    mode, bound = chosen[0]
+    return mode, bound, preset, parse_fills(fill), parse_valid_range(valid_range)
+
+
+def parse_fills(fill: Fill) -> tuple[float, ...]:
+    """The distinct finite values; NaN and infinities come back exactly without being declared."""
+    if fill is None:
+        return ()
+    if isinstance(fill, float | int | np.number):
+        return (float(fill),) if math.isfinite(fill) else ()
+    values = np.asarray(fill, np.float64).ravel().tolist()
+    return tuple(dict.fromkeys(filter(math.isfinite, values)))
+
+
+def parse_valid_range(valid_range: ValidRange) -> tuple[float, float] | None:
+    if valid_range is None:
+        return None
+    try:
+        low, high = valid_range
+    except (TypeError, ValueError):
+        raise ArgumentError(f"valid_range is {valid_range!r}, not (low, high)") from None
+    return -math.inf if low is None else float(low), math.inf if high is None else float(high)
