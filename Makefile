@@ -74,6 +74,8 @@ bench: build/fields python
 	$(call compile,build,$(BENCHMARKS))
 	build/bin/bench-codec build/fields
 	$(PYTHON) bench/files.py build/bin/shorthaul build/fields/etopo5.npy
+	$(PYTHON) bench/python/calls.py build build/fields/etopo5.npy
+	$(PYTHON) bench/python/filters.py build/fields
 	$(PYTHON) bench/mpi/lammps.py build
 
 build/fields:
