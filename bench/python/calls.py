@@ -65,7 +65,7 @@ def measure(library: Library, values: NDArray[Any], bound: float) -> NDArray[np.
         timeit.Timer(lambda: shorthaul.decompress(blob)).timeit,
     ]
     repeats = max(BYTES_A_ROUND // values.nbytes, 1)
-    rounds = 50 if repeats > 1 else 5
+    rounds = 100 if repeats > 1 else 5
     seconds = np.array([[timer(repeats) for timer in timers] for _ in range(rounds)])
     return np.asarray(seconds.min(axis=0) / repeats * 1e6)
 

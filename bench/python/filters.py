@@ -22,6 +22,8 @@ import shorthaul
 FIELDS = ["etopo5", "trinidad", "meep_ez", "navy_u", "lj_x"]  # several chunks each, and no fills
 CHUNK_SIZE = 1 << 20
 ROUNDS = 5
+# HDF5 fills its chunk cache with fresh pages, which costs a short write more than compressing does.
+CACHE_SIZES = {"the default chunk cache": None, "a chunk cache of 1 MiB": 1 << 20}
 FILTERS: dict[str, Callable[[float], Mapping[str, Any]]] = {
     "Shorthaul": lambda bound: shorthaul.hdf5_filter(abs=bound),
     "Shorthaul, lossless": lambda _: shorthaul.hdf5_filter(lossless=True),
@@ -32,15 +34,17 @@ FILTERS: dict[str, Callable[[float], Mapping[str, Any]]] = {
 }
 
 
-def measure(path: Path, values: NDArray[Any], options: Mapping[str, Any]) -> list[float]:
+def measure(
+    path: Path, cache: int | None, values: NDArray[Any], options: Mapping[str, Any]
+) -> list[float]:
     """The ratio, and the GB/s of writing and of reading."""
     rows = min(max(round(CHUNK_SIZE / values[0].nbytes), 1), len(values))
     path.unlink(missing_ok=True)
     start = time.perf_counter()
-    with h5py.File(path, "w") as file:
+    with h5py.File(path, "w", rdcc_nbytes=cache) as file:
         file.create_dataset("x", data=values, chunks=(rows, *values.shape[1:]), **options)
     written = time.perf_counter()
-    with h5py.File(path) as file:
+    with h5py.File(path, rdcc_nbytes=cache) as file:
         file["x"][...]
     read = time.perf_counter()
     gigabytes = values.nbytes / 1e9
@@ -48,11 +52,11 @@ def measure(path: Path, values: NDArray[Any], options: Mapping[str, Any]) -> lis
     return [ratio, gigabytes / (written - start), gigabytes / (read - written)]
 
 
-def race(path: Path, values: NDArray[Any]) -> NDArray[np.float64]:
+def race(path: Path, cache: int | None, values: NDArray[Any]) -> NDArray[np.float64]:
     """The best results of each of FILTERS, which take turns."""
     bound = 1e-3 * float(np.ptp(values))
     rounds = [
-        [measure(path, values, options(bound)) for options in FILTERS.values()]
+        [measure(path, cache, values, options(bound)) for options in FILTERS.values()]
         for _ in range(ROUNDS)
     ]
     return np.asarray(np.max(rounds, axis=0))
@@ -66,11 +70,12 @@ def show(title: str, results: NDArray[np.float64]) -> None:
 
 
 def main(fields: Path, path: Path) -> None:
-    print(f"\n== h5py: GB/s with 1 MiB chunks (measured, best of {ROUNDS} rounds) ==")
-    results = {name: race(path, np.load(fields / f"{name}.npy")) for name in FIELDS}
-    results["geometric mean"] = np.exp(np.log(list(results.values())).mean(axis=0))
-    for title, table in results.items():
-        show(title, table)
+    for label, cache in CACHE_SIZES.items():
+        print(f"\n== h5py with {label}: GB/s (measured, best of {ROUNDS} rounds) ==")
+        results = {name: race(path, cache, np.load(fields / f"{name}.npy")) for name in FIELDS}
+        results["geometric mean"] = np.exp(np.log(list(results.values())).mean(axis=0))
+        for title, table in results.items():
+            show(title, table)
 
 
 if __name__ == "__main__":
