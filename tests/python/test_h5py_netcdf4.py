@@ -5,7 +5,7 @@ import itertools
 import h5py
 import netCDF4
 import pytest
-from samples import BOUND, KELVIN
+from samples import BOUND, KELVIN, MISSING, keeps_gaps, with_gaps
 
 import shorthaul
 
@@ -61,6 +61,13 @@ def test_netcdf4_refuses_a_written_variable(tmp_path):
     variable[...] = KELVIN
     with file, pytest.raises(shorthaul.ArgumentError, match="t: NetCDF: "):
         shorthaul.set_netcdf_filter(variable, abs=BOUND)
+
+
+def test_compress_keeps_the_mask_of_a_variable(tmp_path):
+    file, variable = create_variable(tmp_path / "data.nc", fill_value=MISSING)
+    with file:
+        variable[...] = with_gaps()
+        assert keeps_gaps(shorthaul.decompress(shorthaul.compress(variable, abs=BOUND)))
 
 
 @pytest.mark.parametrize(

@@ -30,12 +30,10 @@ def check_type(dtype: DTypeLike) -> None:
 
 def as_input(source: AnyArray, fill: Fill) -> tuple[Array, Fill]:
     """A contiguous array, and the fills to declare for it."""
-    if type(source) is np.ndarray:
-        array = source
-    elif isinstance(source, np.ma.MaskedArray):
-        array, fill = fill_masked(source, fill)
-    else:
-        array = view(source)
+    array = source if type(source) is np.ndarray else view(source)
+    # The first test spares a plain array the import of numpy.ma.
+    if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
+        array, fill = fill_masked(array, fill)
     return array if array.flags.forc else np.ascontiguousarray(array), fill
 
 
@@ -53,7 +51,7 @@ def as_output(out: AnyArray) -> Array:
 def view(source: Any) -> Array:  # noqa: ANN401 (each library has its own type)
     # DLPack cannot describe every NumPy array: it has no byte order.
     if isinstance(source, np.ndarray) or not hasattr(source, "__dlpack__"):
-        return np.asarray(source)
+        return np.asanyarray(source)  # keeps a mask, such as that of a netCDF4 variable
     if source.__dlpack_device__()[0] != DLPACK_CPU:
         raise ArgumentTypeError("the array is not in CPU memory; copy it there first")
     return np.from_dlpack(source)
