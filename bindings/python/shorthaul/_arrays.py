@@ -51,7 +51,8 @@ def as_output(out: AnyArray) -> Array:
 def view(source: Any) -> Array:  # noqa: ANN401 (each library has its own type)
     # DLPack cannot describe every NumPy array: it has no byte order.
     if isinstance(source, np.ndarray) or not hasattr(source, "__dlpack__"):
-        return np.asanyarray(source)  # keeps a mask, such as that of a netCDF4 variable
+        array: Array = np.asanyarray(source)  # keeps a mask, such as that of a netCDF4 variable
+        return array
     if source.__dlpack_device__()[0] != DLPACK_CPU:
         raise ArgumentTypeError("the array is not in CPU memory; copy it there first")
     return np.from_dlpack(source)
