@@ -1,11 +1,11 @@
 """`shorthaul run` finds the right layer, or says why there is none."""
 
 import os
-import shutil
 import subprocess
 import sys
 
 import pytest
+from programs import install_and_move
 
 
 def run(*command, **environment):
@@ -93,10 +93,7 @@ def test_a_program_that_starts_with_a_session_is_told_so(mpi, under, mpi4py_envi
 
 @pytest.fixture
 def moved(build, tmp_path):
-    """An installation that has been moved to a folder with a space in its name."""
-    install = ["cmake", "--install", build, "--prefix", tmp_path / "first"]
-    subprocess.run(install, check=True, capture_output=True)
-    return shutil.move(tmp_path / "first", tmp_path / "second place")
+    return install_and_move(build, tmp_path)
 
 
 def run_from(prefix, mpi, under):
