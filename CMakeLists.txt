@@ -3,6 +3,7 @@ project(Shorthaul VERSION 0.1.0 DESCRIPTION "Makes HPC programs move less data" 
 
 option(SHORTHAUL_COMMAND "Build the shorthaul command (needs Jansson)" ON)
 option(SHORTHAUL_PYTHON "Build the Python extension, as `pip install .` does" OFF)
+option(SHORTHAUL_FORTRAN "Build the Fortran module, if there is a compiler for it" ON)
 option(SHORTHAUL_TESTS "Build the tests" OFF)
 option(SHORTHAUL_BENCHMARKS "Build the benchmarks" OFF)
 option(SHORTHAUL_FUZZERS "Build the fuzzers (needs Clang)" OFF)
@@ -31,6 +32,8 @@ endif()
 if(SHORTHAUL_PYTHON)
   add_subdirectory(bindings/python)
 endif()
+add_subdirectory(bindings/fortran)
+include(cmake/Package.cmake)
 
 if(SHORTHAUL_TESTS)
   enable_testing()
