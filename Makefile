@@ -37,7 +37,7 @@ demo: all build/fields
 	tools/demo build build/fields/etopo5.npy
 
 test: build/fields python
-	tools/setup build files mpi python test
+	tools/setup build files mpi python test clients
 	$(call compile,build,$(TESTS))
 	$(CTEST) build
 	$(MAKE) test-aarch64
@@ -65,7 +65,7 @@ fuzz:
 	tools/fuzz build/fuzz $(FUZZ_SECONDS)
 
 lint:
-	tools/setup build files mpi python test bench lint
+	tools/setup build files mpi python test clients bench lint
 	$(call configure,build/lint,$(TESTS) $(FUZZERS) $(BENCHMARKS) -DSHORTHAUL_PYTHON=ON)
 	tools/lint build/lint
 
