@@ -1,0 +1,3 @@
+repo:
+  namespace: shorthaul
+  api: v2.0
