@@ -16,9 +16,10 @@ USES: dict[str, set[str]] = {
     "codec": {"base"},
     "hdf5": {"codec"},
     "filter": {"base", "codec", "hdf5"},
-    "archive": {"base", "io", "codec"},
+    "plot": {"base", "io"},
+    "archive": {"base", "io", "codec", "hdf5", "filter"},
     "preload": {"base", "codec"},
-    "cli": {"base", "io", "codec", "archive", "preload"},
+    "cli": {"base", "io", "codec", "plot", "archive", "preload"},
 }
 
 INCLUDE = re.compile(r'\s*#\s*include\s+(?:<shorthaul/(\w+)\.h>|"([^"/]+)/)')

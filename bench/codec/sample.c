@@ -15,7 +15,7 @@ static struct haul_difference measure(const struct sample *sample, const void *o
     struct haul_settings settings = {.fill_count = fill != 0, .fills = {fill}};
     struct haul_difference difference;
     haul_difference_start(&difference, &sample->array, &sample->array);
-    haul_difference_declare_fills(&difference, &settings);
+    haul_difference_declare(&difference, &settings);
     haul_difference_add(&difference, sample->values, other,
                         sample->count * sample->size / haul_type_size(sample->array.type));
     return difference;

@@ -3,6 +3,8 @@
 #include "archive/layout.h"
 #include "base/error.h"
 
+#include <string.h>
+
 /* The values of a reader's piece that are still to be compared. */
 struct cursor {
     const void *values;
@@ -56,16 +58,19 @@ static void advance(const struct haul_reader *reader, struct cursor *cursor, siz
 enum haul_status haul_file_compare(struct haul_codec *const codecs[2],
                                    struct haul_reader readers[2], const struct haul_array *stated,
                                    const struct haul_settings *declared,
-                                   struct haul_difference *difference, struct haul_error *error)
+                                   struct haul_difference *difference,
+                                   struct haul_snapshot *snapshot, struct haul_error *error)
 {
     HAUL_TRY(start_readers(codecs, readers, stated, error));
     HAUL_TRY(check_layouts(&readers[0], &readers[1], error));
     haul_difference_start(difference, &readers[0].array, &readers[1].array);
-    haul_difference_declare_fills(difference, declared);
+    haul_difference_declare(difference, declared);
     for (int side = 0; side < 2; side++)
         if (readers[side].stream)
-            haul_difference_declare_fills(difference, &readers[side].stream->settings);
+            haul_difference_declare(difference, &readers[side].stream->settings);
 
+    if (snapshot)
+        haul_snapshot_start(snapshot, basename(readers[0].input.name), &readers[0].array);
     struct cursor a = {0}, b = {0};
     for (;;) {
         HAUL_TRY(refill(&readers[0], &a, error));
@@ -73,6 +78,9 @@ enum haul_status haul_file_compare(struct haul_codec *const codecs[2],
         size_t count = a.count < b.count ? a.count : b.count;
         if (count == 0)
             return HAUL_OK;
+        if (snapshot)
+            haul_snapshot_add(snapshot, difference, difference->count,
+                              (const void *[]){a.values, b.values}, count);
         haul_difference_add(difference, a.values, b.values, count);
         advance(&readers[0], &a, count);
         advance(&readers[1], &b, count);

@@ -27,6 +27,11 @@ static enum haul_status write_output(void *output, const void *bytes, size_t siz
     return haul_output_write(output, bytes, size, error);
 }
 
+struct haul_sink haul_output_sink(struct haul_output *output)
+{
+    return (struct haul_sink){write_output, output};
+}
+
 static enum haul_status feed_encoder(struct haul_reader *reader, struct haul_encoder *encoder,
                                      struct haul_error *error)
 {
@@ -46,9 +51,8 @@ static enum haul_status encode(struct haul_codec *codec, struct haul_reader *rea
                                struct haul_error *error)
 {
     struct haul_encoder *encoder;
-    struct haul_sink sink = {write_output, output};
-    enum haul_status status =
-        haul_encoder_create(codec, &reader->array, settings, survey, sink, &encoder, error);
+    enum haul_status status = haul_encoder_create(codec, &reader->array, settings, survey,
+                                                  haul_output_sink(output), &encoder, error);
     HAUL_TRY(haul_reader_blame(reader, status, error));
     status = feed_encoder(reader, encoder, error);
     haul_encoder_destroy(encoder);

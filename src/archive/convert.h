@@ -18,6 +18,8 @@ enum haul_status haul_file_decompress(struct haul_codec *codec, struct haul_read
                                       enum haul_format format, struct haul_output *output,
                                       struct haul_error *error);
 
+struct haul_sink haul_output_sink(struct haul_output *output);
+
 /* Raw for the endings that raw files usually have, and otherwise .npy, which loses nothing. */
 enum haul_format haul_format_for_path(const char *path);
 

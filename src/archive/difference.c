@@ -1,31 +1,42 @@
 #include "archive/difference.h"
 
+#include "codec/rounding.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
 /* Both arrays are widened to doubles, exactly, in blocks that stay in the first-level cache. */
 #define BLOCK_LENGTH 1024
+#define OUT_OF_RANGE (HAUL_DIFFERENCE_MAX_FILLS + 1)
+
+static struct haul_operand operand_of(const struct haul_array *array)
+{
+    return (struct haul_operand){array->type, array->big_endian, .lowest = -INFINITY,
+                                 .highest = INFINITY};
+}
 
 void haul_difference_start(struct haul_difference *difference, const struct haul_array *first,
                            const struct haul_array *second)
 {
     *difference = (struct haul_difference){
-        .operands = {{.type = first->type, .big_endian = first->big_endian},
-                     {.type = second->type, .big_endian = second->big_endian}},
+        .operands = {operand_of(first), operand_of(second)},
         .minimum = INFINITY,
         .maximum = -INFINITY,
     };
 }
 
-void haul_difference_declare_fills(struct haul_difference *difference,
-                                   const struct haul_settings *settings)
+void haul_difference_declare(struct haul_difference *difference,
+                             const struct haul_settings *settings)
 {
     for (int side = 0; side < 2; side++) {
         struct haul_operand *operand = &difference->operands[side];
-        for (unsigned i = 0; i < settings->fill_count; i++) {
-            double fill = settings->fills[i];
-            operand->fills[operand->fill_count++] = operand->type == HAUL_F32 ? (float)fill : fill;
+        size_t size = haul_type_size(operand->type);
+        for (unsigned i = 0; i < settings->fill_count; i++)
+            operand->fills[operand->fill_count++] = to_type(settings->fills[i], size);
+        if (settings->has_valid_range) {
+            operand->lowest = to_type(settings->valid_min, size);
+            operand->highest = to_type(settings->valid_max, size);
         }
     }
 }
@@ -59,13 +70,20 @@ static void widen(const struct haul_operand *operand, const char *array, size_t 
                         : load_f64(array + (first + i) * sizeof(double), operand->big_endian);
 }
 
-/* Which of the declared fills `value` is, counting from 1; 0 if none. */
+/* Which of the declared fills `value` is, counting from 1, or OUT_OF_RANGE; 0 if it is valid. */
 static unsigned fill_number(const struct haul_operand *operand, double value)
 {
     for (unsigned i = 0; i < operand->fill_count; i++)
         if (value == operand->fills[i])
             return i + 1;
-    return 0;
+    return value < operand->lowest || value > operand->highest ? OUT_OF_RANGE : 0;
+}
+
+double haul_operand_value(const struct haul_operand *operand, const void *values, size_t index)
+{
+    double value;
+    widen(operand, values, index, 1, &value);
+    return isfinite(value) && fill_number(operand, value) == 0 ? value : NAN;
 }
 
 /* Counts a mismatch among NaN, infinities and fills. Returns whether the pair is free of them. */
@@ -77,7 +95,7 @@ static bool screen_pair(struct haul_difference *difference, double a, double b)
     }
     unsigned fill_a = fill_number(&difference->operands[0], a);
     unsigned fill_b = fill_number(&difference->operands[1], b);
-    if (fill_a != fill_b)
+    if (fill_a != fill_b || (fill_a == OUT_OF_RANGE && a != b))
         difference->fill_mismatches++;
     return fill_a == 0 && fill_b == 0;
 }
@@ -89,7 +107,8 @@ static bool may_hold_special(const struct haul_operand *operand, const double *v
 #pragma omp simd reduction(+ : zeros)
     for (size_t i = 0; i < count; i++)
         zeros += 0 * values[i];
-    return isnan(zeros) || operand->fill_count > 0;
+    return isnan(zeros) || operand->fill_count > 0 || isfinite(operand->lowest) ||
+           isfinite(operand->highest);
 }
 
 /* Moves the pairs to be measured to the front, and returns their number. */

@@ -13,6 +13,7 @@ struct haul_operand {
     bool big_endian;
     unsigned fill_count;
     double fills[HAUL_DIFFERENCE_MAX_FILLS]; /* rounded to `type` */
+    double lowest, highest;                  /* values beyond these count as fills too */
 };
 
 /* A pair is measured if neither value is a NaN, an infinity or a fill. */
@@ -29,10 +30,14 @@ struct haul_difference {
 
 void haul_difference_start(struct haul_difference *difference, const struct haul_array *first,
                            const struct haul_array *second);
-void haul_difference_declare_fills(struct haul_difference *difference,
-                                   const struct haul_settings *settings);
+/* Takes the fills and the valid range. */
+void haul_difference_declare(struct haul_difference *difference,
+                             const struct haul_settings *settings);
 void haul_difference_add(struct haul_difference *difference, const void *first, const void *second,
                          size_t count);
+
+/* One value of an operand, or NaN if it would not be measured. */
+double haul_operand_value(const struct haul_operand *operand, const void *values, size_t index);
 
 double haul_difference_range(const struct haul_difference *difference);
 double haul_difference_rms(const struct haul_difference *difference);

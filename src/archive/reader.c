@@ -4,6 +4,8 @@
 #include "base/error.h"
 
 #include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
 
 #define DEFAULT_PIECE_SIZE ((size_t)4 << 20)
 
@@ -41,6 +43,22 @@ enum haul_status haul_reader_blame(const struct haul_reader *reader, enum haul_s
     return status;
 }
 
+static enum haul_format container_format(const struct haul_input *input)
+{
+    if (haul_input_begins_with(input, "CDF\x01") || haul_input_begins_with(input, "CDF\x02") ||
+        haul_input_begins_with(input, "CDF\x05"))
+        return HAUL_FORMAT_CLASSIC;
+    static const char magic[] = "\x89HDF\r\n\x1a\n";
+    bool found = haul_input_begins_with(input, magic);
+    /* HDF5 lets a block of the user's come first, of 512 bytes times a power of two. */
+    for (uint64_t offset = 512; !found && offset < input->size; offset *= 2) {
+        char bytes[sizeof magic] = "";
+        found = pread(input->descriptor, bytes, strlen(magic), (off_t)offset) > 0 &&
+                strcmp(bytes, magic) == 0;
+    }
+    return found ? HAUL_FORMAT_HDF5 : HAUL_FORMAT_RAW;
+}
+
 enum haul_status haul_reader_open(struct haul_reader *reader, const char *path, unsigned threads,
                                   struct haul_error *error)
 {
@@ -50,6 +68,8 @@ enum haul_status haul_reader_open(struct haul_reader *reader, const char *path, 
         reader->format = HAUL_FORMAT_NPY;
     if (haul_input_begins_with(&reader->input, HAUL_STREAM_MAGIC))
         reader->format = HAUL_FORMAT_STREAM;
+    if (reader->format == HAUL_FORMAT_RAW)
+        reader->format = container_format(&reader->input);
     return HAUL_OK;
 }
 
@@ -123,7 +143,7 @@ static enum haul_status read_header(struct haul_reader *reader, const struct hau
 enum haul_status haul_reader_start(struct haul_reader *reader, const struct haul_array *stated,
                                    struct haul_codec *codec, struct haul_error *error)
 {
-    if (reader->format == HAUL_FORMAT_RAW && !stated)
+    if (reader->format != HAUL_FORMAT_NPY && reader->format != HAUL_FORMAT_STREAM && !stated)
         return haul_reader_refuse(reader, "a .npy file; raw values need --type and --shape", error);
     HAUL_TRY(haul_reader_blame(reader, read_header(reader, stated, codec, error), error));
     const struct haul_array *array = &reader->array;

@@ -10,7 +10,14 @@ enum haul_format {
     HAUL_FORMAT_RAW,
     HAUL_FORMAT_NPY,
     HAUL_FORMAT_STREAM,
+    HAUL_FORMAT_HDF5,    /* netCDF-4 too. These two are only recognised here: see containers.h */
+    HAUL_FORMAT_CLASSIC, /* the older netCDF formats */
 };
+
+static inline bool haul_format_is_container(enum haul_format format)
+{
+    return format == HAUL_FORMAT_HDF5 || format == HAUL_FORMAT_CLASSIC;
+}
 
 /* Told, after every piece, how many of the array's bytes have been read. */
 struct haul_progress {

@@ -4,6 +4,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_executable(shorthaul_command
   compare.c
   compress.c
+  containers.c
   decompress.c
   info.c
   installation.c
@@ -16,7 +17,7 @@ add_executable(shorthaul_command
   run.c
 )
 set_target_properties(shorthaul_command PROPERTIES OUTPUT_NAME shorthaul)
-target_link_libraries(shorthaul_command PRIVATE haul_archive PkgConfig::JANSSON)
+target_link_libraries(shorthaul_command PRIVATE haul_archive haul_plot PkgConfig::JANSSON)
 
 file(RELATIVE_PATH parts ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/shorthaul)
 target_compile_definitions(shorthaul_command PRIVATE PARTS_FOLDER="${parts}")

@@ -1,12 +1,16 @@
 #include "archive/convert.h"
+#include "base/error.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/containers.h"
+
+#include <fnmatch.h>
 
 // clang-format off
 static const struct cli_syntax syntax = {
     .help =
     "Usage: shorthaul decompress IN -o OUT [OPTION...]\n"
-    "Restores an array with its type, shape, order and byte order; - is standard input.\n\n"
+    "Restores an array with its type, shape, order and byte order; - is standard input.\n"
+    "A netCDF or HDF5 file becomes one that can be read without Shorthaul.\n\n"
     "  --format npy|raw   what to write (default: raw if OUT ends in .raw, .bin, .dat,\n"
     "                     .f32, .f64 or .d64, and otherwise npy)\n"
     CLI_OUTPUT_HELP
@@ -18,8 +22,24 @@ static const struct cli_syntax syntax = {
 };
 // clang-format on
 
+static enum haul_status decompress_container(struct cli_job *job, struct haul_error *error)
+{
+    const char *output = job->options->output;
+    if (job->options->has_format || haul_format_for_path(output) == HAUL_FORMAT_RAW ||
+        fnmatch("*.npy", output, FNM_CASEFOLD) == 0)
+        return haul_fail(error, HAUL_BAD_INPUT,
+                         "%s is an HDF5 or netCDF file, not a Shorthaul stream, so it can become "
+                         "only another such file",
+                         job->readers[0].input.name);
+    const struct haul_containers *module;
+    HAUL_TRY(cli_load_containers(&module, error));
+    return module->decompress(job->readers, job->output, error);
+}
+
 static enum haul_status decompress(struct cli_job *job, struct haul_error *error)
 {
+    if (cli_is_container(job, 0))
+        return decompress_container(job, error);
     const struct cli_options *options = job->options;
     enum haul_format format =
         options->has_format ? options->format : haul_format_for_path(options->output);

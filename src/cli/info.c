@@ -1,13 +1,14 @@
 #include "base/error.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/containers.h"
 #include "cli/report.h"
 
 // clang-format off
 static const struct cli_syntax syntax = {
     .help =
     "Usage: shorthaul info FILE [OPTION...]\n"
-    "Describes a stream or a .npy file, and checks that it is whole; - is standard input.\n\n"
+    "Describes a stream, or a .npy, netCDF or HDF5 file, and checks that it is whole; - is\n"
+    "standard input.\n\n"
     "  --header-only      do not read and check the values\n"
     "  --json             print JSON\n"
     CLI_COMMON_HELP
@@ -65,12 +66,39 @@ static void report_ratio(json_t *report, size_t array_size, uint64_t stream_size
     json_object_set_new(report, "ratio", cli_report_real((double)array_size / (double)stream_size));
 }
 
+static void report_variable(void *rows, const struct haul_finding *finding)
+{
+    json_t *row = json_object();
+    json_object_set_new(row, "name", cli_report_name(finding->name));
+    json_object_set_new(
+        row, "type",
+        json_string(finding->is_float ? haul_type_name(finding->array->type) : "other"));
+    json_object_set_new(row, "shape", list_extents(finding->array->shape, finding->array->rank));
+    cli_report_storage(row, finding);
+    json_array_append_new(rows, row);
+}
+
+static enum haul_status describe_container(struct cli_job *job, struct haul_error *error)
+{
+    const struct haul_containers *module;
+    HAUL_TRY(cli_load_containers(&module, error));
+    bool verify = !job->options->header_only;
+    struct haul_listener listener = {report_variable, cli_report_variables(job)};
+    bool classic = job->readers[0].format == HAUL_FORMAT_CLASSIC;
+    json_object_set_new(job->report, "format", json_string(classic ? "classic netcdf" : "hdf5"));
+    json_object_set_new(job->report, "verified", json_boolean(verify));
+    return module->describe(job->readers, verify, listener, error);
+}
+
 static enum haul_status describe(struct cli_job *job, struct haul_error *error)
 {
+    if (cli_is_container(job, 0))
+        return describe_container(job, error);
     struct haul_reader *reader = &job->readers[0];
     bool verify = !job->options->header_only;
     if (reader->format == HAUL_FORMAT_RAW)
-        return haul_reader_refuse(reader, "a Shorthaul stream or a .npy file", error);
+        return haul_reader_refuse(reader, "a Shorthaul stream, or a .npy, netCDF or HDF5 file",
+                                  error);
     HAUL_TRY(haul_reader_start(reader, NULL, job->codecs[0], error));
     if (verify)
         HAUL_TRY(haul_reader_verify(reader, error));

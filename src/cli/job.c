@@ -36,8 +36,9 @@ static enum haul_status work_into_output(struct cli_job *job, cli_work *work,
 {
     guard_output();
     job->output = &output;
-    enum haul_status status = haul_output_open(&output, job->options->output, job->options->force,
-                                               &job->readers[0].input, error);
+    const struct haul_input *inputs[] = {&job->readers[0].input, &job->readers[1].input, NULL};
+    enum haul_status status =
+        haul_output_open(&output, job->options->output, job->options->force, inputs, error);
     if (status == HAUL_OK)
         status = work(job, error);
     if (status == HAUL_OK)

@@ -32,6 +32,11 @@ int cli_wrong_call(const char *format, ...)
     return cli_wrong_option();
 }
 
+void cli_remark(const char *text)
+{
+    cli_failure("%s", text);
+}
+
 int cli_failure(const char *format, ...)
 {
     va_list arguments;

@@ -20,6 +20,9 @@ int cli_wrong_option(void);
 /* Says what is wrong with the command line, and points to --help. */
 __attribute__((format(printf, 1, 2))) int cli_wrong_call(const char *format, ...);
 
+/* Says something worth knowing, while the work goes on. */
+void cli_remark(const char *text);
+
 /* Says why the work failed. */
 __attribute__((format(printf, 1, 2))) int cli_failure(const char *format, ...);
 

@@ -21,11 +21,13 @@ enum option_code {
     OPTION_HEADER_ONLY,
     OPTION_JSON,
     OPTION_LOSSLESS,
+    OPTION_PLOT,
     OPTION_PRESET,
     OPTION_REL,
     OPTION_SHAPE,
     OPTION_THREADS,
     OPTION_TYPE,
+    OPTION_VAR,
 };
 
 static const struct option known_options[] = {
@@ -40,11 +42,13 @@ static const struct option known_options[] = {
     {"json", no_argument, NULL, OPTION_JSON},
     {"lossless", no_argument, NULL, OPTION_LOSSLESS},
     {"output", required_argument, NULL, OPTION_OUTPUT},
+    {"plot", required_argument, NULL, OPTION_PLOT},
     {"preset", required_argument, NULL, OPTION_PRESET},
     {"rel", required_argument, NULL, OPTION_REL},
     {"shape", required_argument, NULL, OPTION_SHAPE},
     {"threads", required_argument, NULL, OPTION_THREADS},
     {"type", required_argument, NULL, OPTION_TYPE},
+    {"var", required_argument, NULL, OPTION_VAR},
 };
 
 #define OPTION_COUNT (sizeof known_options / sizeof *known_options)
@@ -138,6 +142,26 @@ static int parse_mode(enum haul_mode mode, const char *bound, struct cli_options
     return parse_number(mode == HAUL_ABSOLUTE ? "--abs" : "--rel", bound, &options->settings.bound);
 }
 
+/* NAME, or NAME:BOUND. A name may hold colons too, so only a known ending is taken for a bound. */
+static int parse_choice(char *text, struct haul_choice *choice)
+{
+    *choice = (struct haul_choice){.name = text};
+    char *colon = strrchr(text, ':');
+    if (!colon)
+        return EXIT_SUCCESS;
+    const size_t prefix = strlen(":abs=");
+    if (strncmp(colon, ":abs=", prefix) == 0)
+        choice->mode = HAUL_ABSOLUTE;
+    else if (strncmp(colon, ":rel=", prefix) == 0)
+        choice->mode = HAUL_RELATIVE;
+    else if (strcmp(colon, ":lossless") != 0)
+        return EXIT_SUCCESS;
+    choice->has_bound = true;
+    *colon = '\0';
+    return choice->mode == HAUL_LOSSLESS ? EXIT_SUCCESS
+                                         : parse_number("--var", colon + prefix, &choice->bound);
+}
+
 static int turn_on(bool *flag)
 {
     *flag = true;
@@ -146,7 +170,7 @@ static int turn_on(bool *flag)
 
 /* ---- The command line ---- */
 
-static int take_option(int code, const char *value, struct cli_options *options)
+static int take_option(int code, char *value, struct cli_options *options)
 {
     switch (code) {
     case OPTION_ABS:
@@ -171,7 +195,10 @@ static int take_option(int code, const char *value, struct cli_options *options)
     case OPTION_FORMAT:
         options->has_format = true;
         return parse_format(value, &options->format);
+    case OPTION_VAR:
+        return parse_choice(value, &options->choices[options->choice_count++]);
     case OPTION_OUTPUT:
+    case OPTION_PLOT:
         options->output = value;
         return EXIT_SUCCESS;
     case OPTION_FORCE:
@@ -218,16 +245,15 @@ static int check_together(const struct cli_syntax *syntax, const struct cli_opti
     return EXIT_SUCCESS;
 }
 
-int cli_with_options(int argc, char **argv, const struct cli_syntax *syntax,
-                     int (*command)(const struct cli_options *))
+static int parse_and_run(int argc, char **argv, const struct cli_syntax *syntax,
+                         struct cli_options options, int (*command)(const struct cli_options *))
 {
     struct option table[OPTION_COUNT + 1] = {{0}};
     for (size_t i = 0, count = 0; i < OPTION_COUNT; i++)
         if (takes(syntax, known_options[i].name))
             table[count++] = known_options[i];
-    const char *letters = takes(syntax, "output") ? "hfo:" : "h";
+    const char *letters = takes(syntax, "output") ? "hfo:" : takes(syntax, "force") ? "hf" : "h";
 
-    struct cli_options options = {0};
     int code, status = EXIT_SUCCESS;
     while (status == EXIT_SUCCESS && (code = getopt_long(argc, argv, letters, table, NULL)) != -1) {
         if (code == OPTION_HELP)
@@ -239,6 +265,16 @@ int cli_with_options(int argc, char **argv, const struct cli_syntax *syntax,
     if (status == EXIT_SUCCESS)
         status = check_together(syntax, &options);
     return status == EXIT_SUCCESS ? command(&options) : status;
+}
+
+int cli_with_options(int argc, char **argv, const struct cli_syntax *syntax,
+                     int (*command)(const struct cli_options *))
+{
+    struct cli_options options = {.choices = calloc((size_t)argc, sizeof *options.choices)};
+    int status = options.choices ? parse_and_run(argc, argv, syntax, options, command)
+                                 : cli_failure("out of memory");
+    free(options.choices);
+    return status;
 }
 
 const struct haul_array *cli_stated_array(const struct cli_options *options)

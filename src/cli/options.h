@@ -2,7 +2,7 @@
 #ifndef HAUL_CLI_OPTIONS_H
 #define HAUL_CLI_OPTIONS_H
 
-#include "archive/reader.h"
+#include "archive/containers.h"
 
 struct cli_syntax {
     const char *help;
@@ -12,11 +12,13 @@ struct cli_syntax {
 
 struct cli_options {
     const char *inputs[2];
-    const char *output;
+    const char *output; /* of -o or --plot */
     bool force, json, header_only;
     unsigned threads;
     unsigned mode_count; /* how many of --abs, --rel and --lossless were given */
     struct haul_settings settings;
+    struct haul_choice *choices;
+    size_t choice_count;
     bool has_format;
     enum haul_format format;
     bool has_shape;

@@ -1,9 +1,13 @@
 #include "cli/report.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #define LABEL_WIDTH 22
+#define COLUMN_GAP 2
+#define MAX_COLUMNS 16
 
 json_t *cli_report_real(double value)
 {
@@ -15,39 +19,77 @@ json_t *cli_report_count(uint64_t count)
     return json_integer((json_int_t)count);
 }
 
-static void print_label(const char *key)
+json_t *cli_report_name(const char *name)
 {
-    int width = 0;
-    for (; key[width]; width++)
-        putchar(key[width] == '_' ? ' ' : key[width]);
-    printf("%*s", LABEL_WIDTH - width, "");
+    json_t *text = json_string(name);
+    bool is_utf8 = text != NULL;
+    text = is_utf8 ? text : json_string_nocheck(name);
+    for (char *next = (char *)json_string_value(text); next && *next; next++)
+        if (iscntrl((unsigned char)*next) || (!is_utf8 && !isascii(*next)))
+            *next = '?';
+    return text;
 }
 
-static void print_scalar(const json_t *value)
+/* Each of these prints to `file` and returns the width, so that a table can be measured first. */
+static int print_label(FILE *file, const char *key)
+{
+    for (const char *next = key; *next; next++)
+        fputc(*next == '_' ? ' ' : *next, file);
+    return (int)strlen(key);
+}
+
+static int print_scalar(FILE *file, const json_t *value)
 {
     if (json_is_string(value))
-        fputs(json_string_value(value), stdout);
-    else if (json_is_integer(value))
-        printf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    else if (json_is_real(value))
-        printf("%.7g", json_real_value(value));
-    else if (json_is_boolean(value))
-        fputs(json_is_true(value) ? "yes" : "no", stdout);
-    else
-        fputs("-", stdout);
+        return fprintf(file, "%s", json_string_value(value));
+    if (json_is_integer(value))
+        return fprintf(file, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    if (json_is_real(value))
+        return fprintf(file, "%.7g", json_real_value(value));
+    return fprintf(file, "%s", json_is_true(value) ? "yes" : json_is_false(value) ? "no" : "-");
 }
 
 /* A list of integers is a shape, and is spelled as --shape takes it. */
-static void print_list(const json_t *list)
+static int print_value(FILE *file, const json_t *value)
 {
-    if (json_array_size(list) == 0)
-        fputs("-", stdout);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *item = json_array_get(list, i);
-        if (i > 0)
-            fputs(json_is_integer(item) ? "x" : " ", stdout);
-        print_scalar(item);
+    if (json_array_size(value) == 0)
+        return print_scalar(file, value);
+    int width = 0;
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        const json_t *item = json_array_get(value, i);
+        width += fprintf(file, "%s", i == 0 ? "" : json_is_integer(item) ? "x" : " ");
+        width += print_scalar(file, item);
     }
+    return width;
+}
+
+/* Prints a row, or its keys, and widens the columns that are too narrow for it. */
+static void print_row(FILE *file, json_t *row, bool keys, int widths[MAX_COLUMNS])
+{
+    int padding = 0;
+    for (void *cell = json_object_iter(row); cell;
+         cell = json_object_iter_next(row, cell), widths++) {
+        fprintf(file, "%*s", padding, "");
+        int width = keys ? print_label(file, json_object_iter_key(cell))
+                         : print_value(file, json_object_iter_value(cell));
+        *widths = width > *widths ? width : *widths;
+        padding = *widths - width + COLUMN_GAP;
+    }
+    fputc('\n', file);
+}
+
+static void print_table(const json_t *rows)
+{
+    int widths[MAX_COLUMNS] = {0};
+    FILE *nowhere = fopen("/dev/null", "we");
+    for (int pass = nowhere ? 0 : 1; pass < 2; pass++) {
+        print_row(pass ? stdout : nowhere, json_array_get(rows, 0), true, widths);
+        for (size_t row = 0; row < json_array_size(rows); row++)
+            print_row(pass ? stdout : nowhere, json_array_get(rows, row), false, widths);
+    }
+    if (nowhere)
+        fclose(nowhere);
+    putchar('\n');
 }
 
 void cli_report_print(json_t *report, bool as_json)
@@ -60,11 +102,12 @@ void cli_report_print(json_t *report, bool as_json)
     for (void *entry = json_object_iter(report); entry;
          entry = json_object_iter_next(report, entry)) {
         const json_t *value = json_object_iter_value(entry);
-        print_label(json_object_iter_key(entry));
-        if (json_is_array(value))
-            print_list(value);
-        else
-            print_scalar(value);
+        if (json_is_object(json_array_get(value, 0))) {
+            print_table(value);
+            continue;
+        }
+        printf("%*s", LABEL_WIDTH - print_label(stdout, json_object_iter_key(entry)), "");
+        print_value(stdout, value);
         putchar('\n');
     }
 }

@@ -80,6 +80,7 @@ enum haul_status haul_input_open(struct haul_input *input, const char *path, uns
     bool standard = strcmp(path, "-") == 0;
     *input = (struct haul_input){
         .name = standard ? "standard input" : path,
+        .path = standard ? NULL : path,
         .descriptor =
             standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC),
     };

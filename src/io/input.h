@@ -13,6 +13,7 @@
 
 struct haul_input {
     const char *name; /* for messages */
+    const char *path; /* NULL for standard input */
     int descriptor;
     struct stat identity;
     bool seekable;

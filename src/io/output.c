@@ -89,7 +89,7 @@ static enum haul_status open_existing(struct haul_output *output, const char *pa
 }
 
 enum haul_status haul_output_open(struct haul_output *output, const char *path, bool replace,
-                                  const struct haul_input *input, struct haul_error *error)
+                                  const struct haul_input *const *inputs, struct haul_error *error)
 {
     bool standard = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     *output = (struct haul_output){
@@ -102,9 +102,10 @@ enum haul_status haul_output_open(struct haul_output *output, const char *path, 
         return !standard && errno == ENOENT ? open_new(output, path, error)
                                             : haul_fail_errno(error, output->name);
     /* A socket is the one thing whose two directions are separate. */
-    if (same_file(&existing, &input->identity) && !S_ISSOCK(existing.st_mode))
-        return haul_fail(error, HAUL_BAD_INPUT, "%s is the input; write to another file",
-                         output->name);
+    for (; *inputs; inputs++)
+        if (same_file(&existing, &(*inputs)->identity) && !S_ISSOCK(existing.st_mode))
+            return haul_fail(error, HAUL_BAD_INPUT, "%s is the input; write to another file",
+                             output->name);
     if (standard)
         return open_direct(output, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), error);
     return open_existing(output, path, existing.st_mode, error);
@@ -127,11 +128,18 @@ enum haul_status haul_output_write(struct haul_output *output, const void *bytes
     return haul_descriptor_write(output->descriptor, output->name, bytes, size, error);
 }
 
-static int name_draft(const struct haul_output *output)
+enum haul_status haul_output_name_draft(struct haul_output *output, struct haul_error *error)
 {
+    if (output->direct)
+        return haul_fail(error, HAUL_BAD_ARGUMENT,
+                         "%s is not a regular file, which this format needs", output->name);
     char handle[32];
     snprintf(handle, sizeof handle, DESCRIPTORS "/%d", output->descriptor);
-    return linkat(AT_FDCWD, handle, AT_FDCWD, output->draft, AT_SYMLINK_FOLLOW);
+    if (output->draft_is_nameless &&
+        linkat(AT_FDCWD, handle, AT_FDCWD, output->draft, AT_SYMLINK_FOLLOW) != 0)
+        return haul_fail_errno(error, output->name);
+    output->draft_is_nameless = false;
+    return HAUL_OK;
 }
 
 /* Another process may have taken the name since the output was opened. */
@@ -150,8 +158,8 @@ static enum haul_status rename_draft(const struct haul_output *output, struct ha
 
 enum haul_status haul_output_commit(struct haul_output *output, struct haul_error *error)
 {
-    if (output->draft_is_nameless && name_draft(output) != 0)
-        return haul_fail_errno(error, output->name);
+    if (!output->direct)
+        HAUL_TRY(haul_output_name_draft(output, error));
     /* Network file systems report a full disk as late as here. */
     int descriptor = output->descriptor;
     output->descriptor = -1;

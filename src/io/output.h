@@ -21,10 +21,11 @@ struct haul_output {
     char draft[PATH_MAX];
 };
 
-/* "-" is standard output. Refuses a path that exists, unless `replace`, and always refuses `input`.
- * `path` must outlive the output. Close it even if this call fails. */
+/* "-" is standard output. Refuses a path that exists, unless `replace`, and always refuses
+ * `inputs`, which end with NULL. `path` must outlive the output. Close it even if this call fails.
+ */
 enum haul_status haul_output_open(struct haul_output *output, const char *path, bool replace,
-                                  const struct haul_input *input, struct haul_error *error);
+                                  const struct haul_input *const *inputs, struct haul_error *error);
 
 /* Sets aside room for `size` bytes in all, so that a disk too small for them fails at once. */
 enum haul_status haul_output_reserve(struct haul_output *output, uint64_t size,
@@ -32,6 +33,9 @@ enum haul_status haul_output_reserve(struct haul_output *output, uint64_t size,
 
 enum haul_status haul_output_write(struct haul_output *output, const void *bytes, size_t size,
                                    struct haul_error *error);
+
+/* Gives the draft its hidden name now, for a library that writes only by name. */
+enum haul_status haul_output_name_draft(struct haul_output *output, struct haul_error *error);
 
 enum haul_status haul_output_commit(struct haul_output *output, struct haul_error *error);
 

@@ -1,0 +1,174 @@
+#include "archive/container/container.h"
+
+#include "archive/container/hdf5_calls.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Lists double in size whenever their count reaches a power of two. */
+static void *with_room(void *list, size_t count, size_t size)
+{
+    return count & (count - 1) ? list : reallocarray(list, count ? 2 * count : 1, size);
+}
+
+struct variable *haul_container_add(struct container *container, const char *name)
+{
+    struct variable *list =
+        with_room(container->variables, container->variable_count, sizeof *list);
+    if (!list)
+        return NULL;
+    container->variables = list;
+    struct variable *variable = &list[container->variable_count++];
+    *variable = (struct variable){.name = strdup(name), .array.type = HAUL_F64};
+    for (unsigned axis = 0; axis < MAX_AXES; axis++)
+        variable->chunk[axis] = 1;
+    return variable->name ? variable : NULL;
+}
+
+struct attribute *haul_variable_add(struct variable *variable, const char *name)
+{
+    struct attribute *list =
+        with_room(variable->attributes, variable->attribute_count, sizeof *list);
+    if (!list)
+        return NULL;
+    variable->attributes = list;
+    struct attribute *attribute = &list[variable->attribute_count++];
+    *attribute = (struct attribute){.name = strdup(name)};
+    return attribute->name ? attribute : NULL;
+}
+
+const struct attribute *haul_variable_attribute(const struct variable *variable, const char *name)
+{
+    for (size_t index = 0; index < variable->attribute_count; index++)
+        if (strcasecmp(variable->attributes[index].name, name) == 0)
+            return &variable->attributes[index];
+    return NULL;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp((*(struct variable *const *)a)->name, (*(struct variable *const *)b)->name);
+}
+
+static enum haul_status list_variables(struct container *container, uint64_t file_size,
+                                       struct haul_error *error)
+{
+    haul_hdf5_start();
+    HAUL_TRY(container->kind->open(container, file_size, error));
+    container->by_name = calloc(container->variable_count + 1, sizeof(struct variable *));
+    if (!container->by_name)
+        return out_of_memory(error);
+    for (size_t index = 0; index < container->variable_count; index++)
+        container->by_name[index] = &container->variables[index];
+    qsort(container->by_name, container->variable_count, sizeof(struct variable *), compare_names);
+    return HAUL_OK;
+}
+
+enum haul_status haul_container_open(struct container *container, const struct haul_reader *input,
+                                     struct haul_error *error)
+{
+    *container = (struct container){
+        .name = input->input.name,
+        .path = input->input.path,
+        .progress = input->progress,
+        .kind = input->format == HAUL_FORMAT_CLASSIC ? &haul_classic_kind : &haul_hdf5_kind,
+        .handle = -1,
+    };
+    if (!input->input.seekable || !container->path)
+        return haul_fail(error, HAUL_BAD_INPUT,
+                         "%s holds HDF5 or netCDF, which can be read only from a named file",
+                         container->name);
+    return list_variables(container, input->input.size, error);
+}
+
+enum haul_status haul_container_reopen(struct container *container,
+                                       const struct haul_output *output, struct haul_error *error)
+{
+    *container = (struct container){output->name, output->draft, .writable = true,
+                                    .kind = &haul_hdf5_kind, .handle = -1};
+    return list_variables(container, 0, error);
+}
+
+void haul_container_close(struct container *container)
+{
+    if (container->handle >= 0)
+        container->kind->close(container);
+    for (size_t index = 0; index < container->variable_count; index++) {
+        struct variable *variable = &container->variables[index];
+        for (size_t at = 0; at < variable->attribute_count; at++) {
+            free(variable->attributes[at].name);
+            free(variable->attributes[at].text);
+        }
+        free(variable->attributes);
+        free(variable->name);
+    }
+    free(container->variables);
+    free(container->by_name);
+}
+
+const struct variable *haul_container_lookup(const struct container *container, const char *name)
+{
+    const struct variable *key = &(struct variable){.name = (char *)name + (*name == '/')};
+    struct variable **found = bsearch(&key, container->by_name, container->variable_count,
+                                      sizeof(struct variable *), compare_names);
+    return found ? *found : NULL;
+}
+
+enum haul_status haul_container_find(const struct container *container, const char *name,
+                                     const struct variable **variable, struct haul_error *error)
+{
+    *variable = haul_container_lookup(container, name);
+    if (*variable)
+        return HAUL_OK;
+    char list[HAUL_MESSAGE_CAPACITY * 3 / 4] = "none", more[64] = "";
+    size_t listed = 0;
+    for (size_t used = 0; listed < container->variable_count; listed++) {
+        const char *next = container->by_name[listed]->name;
+        if (used + strlen(next) + sizeof ", " > sizeof list)
+            break;
+        used += (size_t)sprintf(list + used, "%s%s", listed ? ", " : "", next);
+    }
+    if (listed < container->variable_count)
+        snprintf(more, sizeof more, ", and %zu more", container->variable_count - listed);
+    return haul_fail(error, HAUL_BAD_INPUT, "%s has no variable '%s'; it has %s%s", container->name,
+                     name, list, more);
+}
+
+enum haul_status haul_container_blame(const struct container *container,
+                                      const struct variable *variable, enum haul_status status,
+                                      struct haul_error *error)
+{
+    if (status != HAUL_OK && error) {
+        struct haul_error cause = *error;
+        haul_error_set(error, status, "%s: %s: %s", container->name, variable->name, cause.message);
+    }
+    return status;
+}
+
+enum haul_status haul_container_visit(struct container *container, const struct variable *variable,
+                                      const uint64_t *shape, bool skip_absent, slab_visitor *visit,
+                                      void *context, struct haul_error *error)
+{
+    struct haul_array whole = variable->array;
+    size_t size;
+    memcpy(whole.shape, shape, whole.rank * sizeof *shape);
+    HAUL_TRY(haul_array_size(&whole, &size, error));
+    void *values = malloc(size);
+    enum haul_status status = values ? HAUL_OK : out_of_memory(error);
+    for (struct slab slab = haul_slab_first(&variable->array, shape);
+         slab.length && status == HAUL_OK; haul_slab_next(&slab)) {
+        if (skip_absent && variable->is_sparse &&
+            !container->kind->holds(container, variable, &slab))
+            continue;
+        status = container->kind->read(container, variable, &slab, values, error);
+        if (status == HAUL_OK)
+            status = visit(context, &slab, values, error);
+        container->done += slab.length;
+        if (container->progress.report && container->done <= container->total)
+            container->progress.report(container->progress.context, container->done,
+                                       container->total);
+    }
+    free(values);
+    return status;
+}

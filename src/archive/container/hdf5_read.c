@@ -1,0 +1,215 @@
+/* The variables of an HDF5 or netCDF-4 file. */
+#include "archive/container/container.h"
+#include "archive/container/hdf5_calls.h"
+#include "base/integers.h"
+#include "filter/parameters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* How netCDF marks a dimension that has no variable, and a variable that only shares the name of
+ * a dimension. */
+#define BARE_DIMENSION "This is a netCDF dimension but not a netCDF variable"
+#define NAMESAKE_PREFIX "_nc4_non_coord_"
+
+#define CHUNK_CACHE_SIZE (64 << 20)
+#define CHUNK_CACHE_SLOTS 4093
+
+static char *read_text(hid_t attribute, hid_t type)
+{
+    if (H5Tis_variable_str(type) > 0) {
+        char *stored = NULL;
+        H5Aread(attribute, type, &stored);
+        char *text = strdup(stored ? stored : "");
+        H5free_memory(stored);
+        return text;
+    }
+    char *text = calloc(H5Tget_size(type) + 1, 1);
+    if (text)
+        H5Aread(attribute, type, text);
+    return text;
+}
+
+static bool is_numeric(hid_t type)
+{
+    return H5Tget_class(type) == H5T_FLOAT || H5Tget_class(type) == H5T_INTEGER;
+}
+
+static herr_t list_attribute(hid_t dataset, const char *name, const H5A_info_t *info,
+                             void *variable)
+{
+    (void)info;
+    struct attribute *listed = haul_variable_add(variable, name);
+    if (!listed)
+        return -1;
+    SCOPED attribute = H5Aopen(dataset, name, H5P_DEFAULT);
+    SCOPED type = H5Aget_type(attribute);
+    SCOPED space = H5Aget_space(attribute);
+    hssize_t count = H5Sget_simple_extent_npoints(space);
+    if (H5Tget_class(type) == H5T_STRING && count == 1) {
+        listed->text = read_text(attribute, type);
+        return listed->text ? 0 : -1;
+    }
+    if (is_numeric(type) && count > 0) {
+        listed->count = (size_t)count;
+        if (count <= MAX_ATTRIBUTE_NUMBERS)
+            H5Aread(attribute, H5T_NATIVE_DOUBLE, listed->numbers);
+    }
+    return 0;
+}
+
+static void describe_values(hid_t dataset, struct variable *variable)
+{
+    SCOPED type = H5Dget_type(dataset);
+    SCOPED space = H5Dget_space(dataset);
+    struct haul_array *array = &variable->array;
+    hsize_t shape[MAX_AXES];
+    int rank = H5Sget_simple_extent_dims(space, shape, NULL);
+    for (; (int)array->rank < rank; array->rank++)
+        array->shape[array->rank] = shape[array->rank];
+    variable->size = (uint64_t)H5Sget_simple_extent_npoints(space) * H5Tget_size(type);
+    variable->stored_size = H5Dget_storage_size(dataset);
+    variable->is_numeric = is_numeric(type) && H5Sget_simple_extent_type(space) != H5S_NULL;
+    const hid_t floats[] = {H5T_IEEE_F32LE, H5T_IEEE_F32BE, H5T_IEEE_F64LE, H5T_IEEE_F64BE};
+    for (size_t index = 0; index < sizeof floats / sizeof *floats; index++) {
+        if (!variable->is_numeric || H5Tequal(type, floats[index]) <= 0)
+            continue;
+        variable->is_float = true;
+        array->type = H5Tget_size(type) == sizeof(float) ? HAUL_F32 : HAUL_F64;
+        array->big_endian = H5Tget_order(type) == H5T_ORDER_BE;
+    }
+}
+
+static void describe_chunks(hid_t dataset, hid_t creation, struct variable *variable)
+{
+    hsize_t chunk[MAX_AXES], stored = 0, whole = 1;
+    int rank = H5Pget_chunk(creation, MAX_AXES, chunk);
+    for (int axis = 0; axis < rank; axis++) {
+        variable->chunk[axis] = chunk[axis];
+        whole *= divide_up(variable->array.shape[axis], chunk[axis]);
+    }
+    SCOPED space = H5Dget_space(dataset);
+    if (variable->stored_size > 0)
+        H5Dget_num_chunks(dataset, space, &stored);
+    variable->is_sparse = stored < whole;
+    for (int position = 0; position < H5Pget_nfilters(creation); position++) {
+        unsigned parameters[HAUL_HDF5_MAX_PARAMETERS];
+        size_t count = HAUL_HDF5_MAX_PARAMETERS;
+        struct haul_filter filter = {0};
+        if (H5Pget_filter2(creation, (unsigned)position, NULL, &count, parameters, 0, NULL, NULL) !=
+            HAUL_HDF5_FILTER)
+            continue;
+        variable->is_filtered = true;
+        haul_filter_read(parameters, count, &filter, NULL); /* if not, reading will say why */
+        variable->settings = filter.settings;
+    }
+}
+
+static void describe_storage(hid_t dataset, struct variable *variable)
+{
+    SCOPED creation = H5Dget_create_plist(dataset);
+    H5D_layout_t layout = H5Pget_layout(creation);
+    variable->is_elsewhere = layout == H5D_VIRTUAL || H5Pget_external_count(creation) > 0;
+    variable->is_sparse = variable->stored_size == 0 && !variable->is_elsewhere;
+    if (layout == H5D_CHUNKED)
+        describe_chunks(dataset, creation, variable);
+    H5D_fill_value_t by_whom = H5D_FILL_VALUE_UNDEFINED;
+    H5Pfill_value_defined(creation, &by_whom);
+    variable->has_fill = variable->is_float && by_whom == H5D_FILL_VALUE_USER_DEFINED;
+    if (variable->has_fill)
+        H5Pget_fill_value(creation, H5T_NATIVE_DOUBLE, &variable->fill);
+}
+
+static bool is_bare_dimension(hid_t dataset)
+{
+    if (H5Aexists(dataset, "NAME") <= 0)
+        return false;
+    SCOPED attribute = H5Aopen(dataset, "NAME", H5P_DEFAULT);
+    SCOPED type = H5Aget_type(attribute);
+    SCOPED space = H5Aget_space(attribute);
+    bool is_text = H5Tget_class(type) == H5T_STRING && H5Sget_simple_extent_npoints(space) == 1;
+    char *text = is_text ? read_text(attribute, type) : NULL;
+    bool bare = text && strncmp(text, BARE_DIMENSION, strlen(BARE_DIMENSION)) == 0;
+    free(text);
+    return bare;
+}
+
+static herr_t list_object(hid_t root, const char *path, const H5O_info_t *info, void *container)
+{
+    if (info->type != H5O_TYPE_DATASET)
+        return 0;
+    SCOPED dataset = H5Dopen2(root, path, H5P_DEFAULT);
+    if (is_bare_dimension(dataset))
+        return 0;
+    struct variable *variable = haul_container_add(container, path);
+    if (!variable)
+        return -1;
+    char *prefix = strstr(variable->name, NAMESAKE_PREFIX);
+    if (prefix)
+        memmove(prefix, prefix + strlen(NAMESAKE_PREFIX),
+                strlen(prefix) - strlen(NAMESAKE_PREFIX) + 1);
+    variable->place = info->addr;
+    describe_values(dataset, variable);
+    describe_storage(dataset, variable);
+    H5Aiterate2(dataset, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, list_attribute, variable);
+    const struct attribute *class = haul_variable_attribute(variable, "CLASS");
+    variable->is_coordinate = class && class->text && strcmp(class->text, "DIMENSION_SCALE") == 0;
+    return haul_hdf5_failed() ? -1 : 0;
+}
+
+static enum haul_status open_file(struct container *container, uint64_t file_size,
+                                  struct haul_error *error)
+{
+    (void)file_size;
+    SCOPED access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_cache(access, 0, CHUNK_CACHE_SLOTS, CHUNK_CACHE_SIZE, 1);
+    container->handle =
+        H5Fopen(container->path, container->writable ? H5F_ACC_RDWR : H5F_ACC_RDONLY, access);
+    H5Ovisit2(container->handle, H5_INDEX_NAME, H5_ITER_INC, list_object, container,
+              H5O_INFO_BASIC);
+    return haul_hdf5_check(container->name, NULL, error);
+}
+
+static hid_t open_dataset(struct container *container, const struct variable *variable)
+{
+    if (container->current != variable) {
+        haul_hdf5_release(&container->current_handle);
+        container->current_handle = H5Oopen_by_addr(container->handle, variable->place);
+        container->current = variable;
+    }
+    return container->current_handle;
+}
+
+static enum haul_status read_slab(struct container *container, const struct variable *variable,
+                                  const struct slab *slab, void *values, struct haul_error *error)
+{
+    hid_t dataset = open_dataset(container, variable);
+    SCOPED type = H5Dget_type(dataset);
+    haul_hdf5_transfer(dataset, variable->is_float ? type : H5T_NATIVE_DOUBLE, slab, values, false);
+    return haul_hdf5_check(container->name, variable->name, error);
+}
+
+static bool holds(struct container *container, const struct variable *variable,
+                  const struct slab *slab)
+{
+    if (variable->stored_size == 0)
+        return false;
+    hid_t dataset = open_dataset(container, variable);
+    hsize_t size = 0;
+    /* Some versions fail for a chunk that is absent. Listing has shown that the index is sound. */
+    H5E_BEGIN_TRY
+    {
+        H5Dget_chunk_storage_size(dataset, haul_hdf5_extents(slab->start, variable->array.rank).at,
+                                  &size);
+    }
+    H5E_END_TRY
+    return size > 0;
+}
+
+static void close_file(struct container *container)
+{
+    haul_hdf5_release(&container->current_handle);
+    H5Fclose(container->handle);
+}
+
+const struct container_kind haul_hdf5_kind = {open_file, read_slab, holds, close_file};

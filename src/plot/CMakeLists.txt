@@ -1,0 +1,10 @@
+add_library(haul_plot STATIC picture.c text.c triptych.c)
+target_link_libraries(haul_plot PUBLIC haul_io m)
+
+find_package(PNG QUIET)
+if(PNG_FOUND)
+  target_compile_definitions(haul_plot PRIVATE HAVE_PNG)
+  target_link_libraries(haul_plot PRIVATE PNG::PNG)
+else()
+  message(STATUS "Leaving out pictures: install libpng-dev")
+endif()
