@@ -70,7 +70,7 @@ lint:
 	tools/lint build/lint
 
 bench: build/fields python
-	tools/setup build files mpi python test bench
+	tools/setup build files mpi python test clients bench
 	$(call compile,build,$(BENCHMARKS))
 	build/bin/bench-codec build/fields
 	$(PYTHON) bench/files.py build/bin/shorthaul build/fields/etopo5.npy

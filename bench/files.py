@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Time the commands on a 1 GiB .npy file, beside cp: files.py SHORTHAUL FIELD.npy
+"""Time the commands on 1 GiB files, beside cp and nccopy: files.py SHORTHAUL FIELD.npy
 
-The file repeats the field and lies in $TMPDIR, which needs 2.2 GiB. Commands take turns, the
+The files repeat the field and lie in $TMPDIR, which needs 3.3 GiB. Commands take turns, the
 input is in the page cache, and neither cp nor shorthaul waits for the disk.
 """
 
@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import netCDF4
 import numpy as np
 
 SIZE = 1 << 30
@@ -36,10 +37,19 @@ def measure(line: str, shorthaul: Path, folder: Path) -> tuple[float, int]:
     return time.perf_counter() - start, int(done.stderr)
 
 
+def write_netcdf_file(array: Path, path: Path) -> None:
+    values = np.load(array, mmap_mode="r")
+    with netCDF4.Dataset(path, "w") as file:
+        axes = [file.createDimension(f"axis{n}", length) for n, length in enumerate(values.shape)]
+        file.createVariable("field", values.dtype, axes)[:] = values
+
+
 def race(shorthaul: Path, field: Path, folder: Path) -> None:
     bound = f"{1e-3 * write_large_file(field, folder / 'in.npy'):g}"
     measure(f"shorthaul compress in.npy -o in.haul --abs {bound}", shorthaul, folder)
-    subprocess.run(["sync", "in.npy", "in.haul"], cwd=folder, check=True)
+    write_netcdf_file(folder / "in.npy", folder / "in.nc")
+    measure(f"shorthaul compress in.nc -o small.nc --abs {bound}", shorthaul, folder)
+    subprocess.run(["sync", "in.npy", "in.haul", "in.nc", "small.nc"], cwd=folder, check=True)
     lines = [
         "cp --reflink=never in.npy out",
         f"shorthaul compress in.npy -o out --abs {bound}",
@@ -49,6 +59,11 @@ def race(shorthaul: Path, field: Path, folder: Path) -> None:
         "shorthaul decompress in.haul -o out",
         "shorthaul info in.haul",
         "shorthaul compare in.npy in.haul",
+        "nccopy in.nc out",
+        f"shorthaul compress in.nc -o out --abs {bound}",
+        "shorthaul compress in.nc -o out --rel 1e-3",
+        "shorthaul decompress small.nc -o out",
+        "shorthaul compare in.nc small.nc",
     ]
     rounds = [{line: measure(line, shorthaul, folder) for line in lines} for _ in range(ROUNDS)]
     best = {line: min(results[line] for results in rounds) for line in lines}

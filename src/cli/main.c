@@ -15,10 +15,11 @@ struct command {
 
 static const struct command commands[] = {
     {"run", command_run, "run an MPI program with compressed messages"},
-    {"compress", command_compress, "compress an array, exactly or within a bound"},
-    {"decompress", command_decompress, "restore an array"},
-    {"info", command_info, "describe and check a stream or a .npy file"},
-    {"compare", command_compare, "measure the error between two arrays"},
+    {"compress", command_compress,
+     "compress an array or a netCDF or HDF5 file, exactly or within a bound"},
+    {"decompress", command_decompress, "restore it"},
+    {"info", command_info, "describe and check a file"},
+    {"compare", command_compare, "measure the error between two files"},
     {NULL, NULL, NULL},
 };
 

@@ -37,13 +37,17 @@ static enum haul_status read_shape(const struct host *host, identifier creation,
     return HAUL_OK;
 }
 
-/* Without one from the user, HDF5 fills with zeros, which then mark nothing. */
+/* Without one from the user, HDF5 fills with zeros, which then mark nothing. netCDF gives it none
+ * when filling is off, as it is in nccopy, whatever the variable's _FillValue. */
 static enum haul_status read_fill(const struct host *host, identifier creation, identifier type,
                                   struct haul_filter *filter, struct haul_error *error)
 {
-    int by_whom;
-    if (host->fill_defined(creation, &by_whom) >= 0 && by_whom != HOST_FILL_BY_USER)
+    int by_whom, when;
+    if (host->fill_defined(creation, &by_whom) >= 0 && by_whom != HOST_FILL_BY_USER) {
+        filter->fill_is_hidden =
+            host->get_fill_time(creation, &when) >= 0 && when == HOST_NEVER_FILL;
         return HAUL_OK;
+    }
     double stored;
     union {
         float f32;

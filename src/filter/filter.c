@@ -1,5 +1,6 @@
 /* The callbacks that HDF5 calls. Its buffers come from malloc, and a filter may replace them. */
 #include "base/error.h"
+#include "codec/survey.h"
 #include "filter/dataset.h"
 #include "filter/parameters.h"
 
@@ -26,6 +27,21 @@ static enum haul_status allocate(struct bytes *bytes, size_t capacity, struct ha
     return bytes->at ? HAUL_OK : haul_fail(error, HAUL_NO_MEMORY, "out of memory for a chunk");
 }
 
+/* A fill that we were not told of is all but certain to be the least or the greatest value. Each
+ * value is still either its original or that on the grid, so rewrites keep the bound. */
+static enum haul_status declare_extremes(struct haul_codec *codec, const struct haul_array *chunk,
+                                         struct bytes values, struct haul_settings *settings,
+                                         struct haul_error *error)
+{
+    struct haul_survey survey;
+    HAUL_TRY(haul_survey_start(codec, chunk, settings, &survey, error));
+    haul_survey_add(&survey, values.at, values.size);
+    const double extremes[] = {-survey.extremes.bottom[0], survey.extremes.top[0]};
+    for (size_t end = 0; end < 2 && settings->fill_count < HAUL_MAX_FILLS; end++)
+        settings->fills[settings->fill_count++] = extremes[end];
+    return HAUL_OK;
+}
+
 static enum haul_status encode(struct haul_codec *codec, const struct haul_filter *filter,
                                size_t chunk_size, struct bytes in, struct bytes *out,
                                struct haul_error *error)
@@ -33,8 +49,11 @@ static enum haul_status encode(struct haul_codec *codec, const struct haul_filte
     if (in.size != chunk_size)
         return haul_fail(error, HAUL_BAD_INPUT, "the chunk has %zu bytes, but its shape needs %zu",
                          in.size, chunk_size);
+    struct haul_settings settings = filter->settings;
+    if (filter->fill_is_hidden && settings.bound > 0)
+        HAUL_TRY(declare_extremes(codec, &filter->chunk, in, &settings, error));
     HAUL_TRY(allocate(out, haul_compress_bound(&filter->chunk), error));
-    return haul_compress(codec, &filter->chunk, in.at, &filter->settings, out->at, out->capacity,
+    return haul_compress(codec, &filter->chunk, in.at, &settings, out->at, out->capacity,
                          &out->size, error);
 }
 

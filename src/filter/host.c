@@ -12,6 +12,7 @@ static const struct {
     {"H5Pget_filter2", offsetof(struct host, get_filter)},
     {"H5Pmodify_filter", offsetof(struct host, modify_filter)},
     {"H5Pfill_value_defined", offsetof(struct host, fill_defined)},
+    {"H5Pget_fill_time", offsetof(struct host, get_fill_time)},
     {"H5Pget_fill_value", offsetof(struct host, get_fill)},
     {"H5Tget_class", offsetof(struct host, get_class)},
     {"H5Tget_order", offsetof(struct host, get_order)},

@@ -20,6 +20,7 @@ enum {
     HOST_LITTLE_ENDIAN = 0,
     HOST_BIG_ENDIAN = 1,
     HOST_FILL_BY_USER = 2,
+    HOST_NEVER_FILL = 1,
     HOST_READING = 0x100, /* a flag of the filter function */
 };
 
@@ -42,6 +43,7 @@ struct host {
     int (*modify_filter)(identifier creation, int number, unsigned flags, size_t count,
                          const unsigned parameters[]);
     int (*fill_defined)(identifier creation, int *by_whom);
+    int (*get_fill_time)(identifier creation, int *when);
     int (*get_fill)(identifier creation, identifier type, void *fill);
     int (*get_class)(identifier type);
     int (*get_order)(identifier type);

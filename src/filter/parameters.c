@@ -29,7 +29,12 @@ enum mode {
 
 /* The bytes of DETAILS. */
 struct details {
-    uint8_t fill_count, has_valid_range, type, big_endian;
+    uint8_t fill_count, has_valid_range, type, flags;
+};
+
+enum {
+    BIG_ENDIAN_VALUES = 1 << 0,
+    HIDDEN_FILL = 1 << 1,
 };
 
 static enum haul_status no_room(struct haul_error *error)
@@ -80,8 +85,9 @@ enum haul_status haul_filter_read(const unsigned *parameters, size_t count,
                      .has_valid_range = details.has_valid_range},
         .chunk = {.type = (enum haul_type)details.type,
                   .rank = AXES,
-                  .big_endian = details.big_endian,
+                  .big_endian = details.flags & BIG_ENDIAN_VALUES,
                   .shape = {all[CHUNK + PLANES], all[CHUNK + ROWS], all[CHUNK + COLUMNS]}},
+        .fill_is_hidden = details.flags & HIDDEN_FILL,
     };
     memcpy(filter->settings.fills, numbers, details.fill_count * sizeof *numbers);
     if (details.has_valid_range) {
@@ -111,8 +117,9 @@ enum haul_status haul_filter_write(const struct haul_filter *filter,
     }
     if (number_count > MAX_NUMBERS)
         return no_room(error);
-    struct details details = {(uint8_t)settings->fill_count, settings->has_valid_range,
-                              (uint8_t)chunk->type, chunk->big_endian};
+    struct details details = {
+        (uint8_t)settings->fill_count, settings->has_valid_range, (uint8_t)chunk->type,
+        (chunk->big_endian ? BIG_ENDIAN_VALUES : 0) | (filter->fill_is_hidden ? HIDDEN_FILL : 0)};
     parameters[MODE] = settings->mode == HAUL_LOSSLESS ? EXACT : BINARY_BOUND;
     memcpy(parameters + BOUND, &settings->bound, sizeof settings->bound);
     parameters[PRESET] = settings->preset;

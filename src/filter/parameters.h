@@ -7,6 +7,7 @@
 struct haul_filter {
     struct haul_settings settings;
     struct haul_array chunk; /* of three axes; its type is 0 until there is a dataset */
+    bool fill_is_hidden;     /* the dataset may have one that HDF5 was not told of */
 };
 
 /* `count` may be short: the rest are taken to be 0. */

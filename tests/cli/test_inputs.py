@@ -126,7 +126,7 @@ BAD_FILES = {
     "zip archive, such as .npz": npz_bytes(),
     "gzip file": gzip.compress(npy_bytes(VALUES)),
     "HDF5": b"\x89HDF\r\n\x1a\n" + bytes(100),
-    "netCDF": b"CDF\x01" + bytes(100),
+    "netCDF": b"CDF\x01" + b"\xff" * 100,
     "integers (dtype i4)": npy_bytes(VALUES.astype("i4")),
     "floats of another width (dtype f2)": npy_bytes(VALUES.astype("f2")),
     "complex numbers": npy_bytes(VALUES.astype("c8")),

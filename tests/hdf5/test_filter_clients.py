@@ -139,11 +139,6 @@ def copy_field(parameters, kind):
     output_of("nccopy", *options, "in.nc", "out.nc")
 
 
-@pytest.mark.xfail(
-    reason="nccopy turns filling off, so the dataset has no fill value for the filter to read",
-    raises=AssertionError,
-    strict=True,
-)
 def test_nccopy_keeps_a_fill_that_only_the_attribute_declares():
     copy_field(TYPED_BOUND, "NETCDF4")
     check_bounded("out.nc")

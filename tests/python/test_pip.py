@@ -49,3 +49,7 @@ def test_a_fresh_environment(run, tmp_path, requirement):
     assert command.read_bytes().startswith(b"\x7fELF")
     assert "libshorthaul-preload.so" in run(command, "run", "cat", "/proc/self/maps")
     assert (tmp_path / "venv/lib/shorthaul/hdf5/libh5shorthaul.so").exists()
+
+    run(command, "compress", CLIMATOLOGY, "-o", "small.nc", "--abs", str(BOUND))
+    assert holds(original, read_temperature(tmp_path / "small.nc"), BOUND)
+    assert (tmp_path / "small.nc").stat().st_size < CLIMATOLOGY.stat().st_size / 2

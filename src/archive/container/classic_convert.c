@@ -117,8 +117,11 @@ enum haul_status haul_classic_convert(struct container *source, const struct tre
     struct conversion job = {.from = (int)source->handle};
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* libnetcdf expects some of its calls to fail */
     errno = 0;
+    int format = NC_FORMAT_CLASSIC;
+    nc_inq_format(job.from, &format);
+    int model = format == NC_FORMAT_CDF5 ? 0 : NC_CLASSIC_MODEL; /* CDF-5 has further types */
     char *path = realpath(output->draft, NULL);
-    int code = path ? nc_create(path, NC_NETCDF4 | NC_CLOBBER, &job.to) : errno;
+    int code = path ? nc_create(path, NC_NETCDF4 | model, &job.to) : errno;
     free(path);
     if (code == NC_NOERR)
         code = convert(&job, treatments, source->variable_count);

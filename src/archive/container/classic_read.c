@@ -122,7 +122,7 @@ static enum haul_status open_file(struct container *container, uint64_t file_siz
     struct listing listing = {.container = container};
     int code = path ? nc_open(path, NC_NOWRITE, &listing.file) : NC_ENOMEM;
     free(path);
-    HAUL_TRY(haul_classic_check(code, container->name, NULL, error));
+    HAUL_TRY(haul_classic_check(code, container->name, "not a sound netCDF file", error));
     container->handle = listing.file;
     HAUL_TRY(haul_classic_check(list_file(&listing), container->name, NULL, error));
     if (file_size < listing.least_size)

@@ -66,11 +66,12 @@ static enum haul_status list_variables(struct container *container, uint64_t fil
 }
 
 enum haul_status haul_container_open(struct container *container, const struct haul_reader *input,
-                                     struct haul_error *error)
+                                     bool caches_chunks, struct haul_error *error)
 {
     *container = (struct container){
         .name = input->input.name,
         .path = input->input.path,
+        .caches_chunks = caches_chunks,
         .progress = input->progress,
         .kind = input->format == HAUL_FORMAT_CLASSIC ? &haul_classic_kind : &haul_hdf5_kind,
         .handle = -1,

@@ -36,7 +36,7 @@ struct variable {
 
 struct container {
     const char *name, *path;
-    bool writable;
+    bool writable, caches_chunks;
     struct haul_progress progress;
     uint64_t done, total; /* values, for the progress */
     struct variable *variables;
@@ -63,9 +63,9 @@ struct container_kind {
 
 extern const struct container_kind haul_classic_kind, haul_hdf5_kind;
 
-/* Close it even if this fails. */
+/* A cache of chunks slows reads, unless they cut through chunks. Close it even if this fails. */
 enum haul_status haul_container_open(struct container *container, const struct haul_reader *input,
-                                     struct haul_error *error);
+                                     bool caches_chunks, struct haul_error *error);
 /* Opens an output that is already an HDF5 file, to write more. */
 enum haul_status haul_container_reopen(struct container *container,
                                        const struct haul_output *output, struct haul_error *error);

@@ -59,8 +59,15 @@ enum haul_status haul_hdf5_check(const char *file, const char *object, struct ha
 
 void haul_hdf5_release(const hid_t *identifier)
 {
-    if (*identifier > 0)
+    if (*identifier > 0 && !haul_hdf5_failed())
         H5Idec_ref(*identifier);
+}
+
+haddr_t haul_hdf5_address(hid_t object)
+{
+    H5O_info_t info = {.addr = HADDR_UNDEF};
+    H5Oget_info2(object, &info, H5O_INFO_BASIC);
+    return info.addr;
 }
 
 struct hdf5_extents haul_hdf5_extents(const uint64_t *extents, unsigned rank)

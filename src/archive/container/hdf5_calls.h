@@ -17,9 +17,12 @@ bool haul_hdf5_failed(void);
 /* Fails if any call has. `object` may be NULL. */
 enum haul_status haul_hdf5_check(const char *file, const char *object, struct haul_error *error);
 
-/* Declares an identifier that is closed at the end of its block. */
+/* Declares an identifier that is closed at the end of its block. After a failure it stays open,
+ * since HDF5 can crash in closing what it could not write; the process is about to end. */
 #define SCOPED __attribute__((cleanup(haul_hdf5_release))) const hid_t
 void haul_hdf5_release(const hid_t *identifier);
+
+haddr_t haul_hdf5_address(hid_t object);
 
 struct hdf5_extents {
     hsize_t at[MAX_AXES];

@@ -29,16 +29,9 @@ static herr_t list_twin(hid_t root, const char *path, const H5O_info_t *info, vo
     (void)root, (void)path;
     struct copy *copy = context;
     if (copy->twins)
-        copy->twins[copy->twin_count] = (struct twin){info->addr, HADDR_UNDEF, NULL};
+        copy->twins[copy->twin_count] = (struct twin){info->addr, .target = HADDR_UNDEF};
     copy->twin_count++;
     return 0;
-}
-
-static haddr_t address_of(hid_t group, const char *name)
-{
-    H5O_info_t info = {.addr = HADDR_UNDEF};
-    H5Oget_info_by_name2(group, name, &info, H5O_INFO_BASIC, H5P_DEFAULT);
-    return info.addr;
 }
 
 /* Gives `creation` the rules by which `group` orders things, and returns the order of its links. */
@@ -77,36 +70,66 @@ static void copy_group(const struct link *link, hid_t original, struct twin *twi
     SCOPED creation = H5Pcreate(H5P_GROUP_CREATE);
     H5_index_t order = inherit_order(original, creation);
     SCOPED group = H5Gcreate2(link->to, link->name, link->creation, creation, H5P_DEFAULT);
-    twin->target = address_of(group, "."); /* before its members, which may link back to it */
+    twin->target = haul_hdf5_address(group); /* before its members, which may link back to it */
     copy_members(link->copy, original, group, order);
 }
 
-static void create_dataset(const struct link *link, hid_t original,
-                           const struct treatment *treatment)
+hid_t haul_copy_type(const struct copy *copy, hid_t original)
 {
-    SCOPED creation = H5Dget_create_plist(original);
-    SCOPED space = H5Dget_space(original);
-    SCOPED stored_type = H5Dget_type(original);
-    SCOPED type = H5Tcopy(stored_type);
-    unsigned rank = treatment->variable->array.rank;
-    if (treatment->action == DECOMPRESS) {
-        H5Premove_filter(creation, HAUL_HDF5_FILTER);
-    } else {
-        H5Premove_filter(creation, H5Z_FILTER_ALL);
-        H5Pset_chunk(creation, (int)rank, haul_hdf5_extents(treatment->chunk, rank).at);
-        H5Pset_alloc_time(creation, H5D_ALLOC_TIME_INCR);
-        H5Pset_filter(creation, HAUL_HDF5_FILTER, H5Z_FLAG_MANDATORY, treatment->parameter_count,
-                      treatment->parameters);
+    struct twin *twin =
+        H5Tcommitted(original) > 0 ? haul_copy_twin(copy, haul_hdf5_address(original)) : NULL;
+    if (twin && twin->target != HADDR_UNDEF)
+        return H5Oopen_by_addr(copy->target, twin->target);
+    hid_t type = H5Tcopy(original);
+    if (twin) {
+        SCOPED creation = H5Tget_create_plist(original);
+        H5Tcommit_anon(copy->target, type, creation, H5P_DEFAULT);
+        twin->target = haul_hdf5_address(type);
     }
-    H5Dclose(H5Dcreate2(link->to, link->name, type, space, link->creation, creation, H5P_DEFAULT));
+    return type;
 }
 
-/* HDF5 copies the stored bytes, so any filter will do, even one that is not installed. */
-static void copy_as_stored(const struct link *link)
+static void set_filter(hid_t creation, const struct treatment *treatment)
 {
-    SCOPED options = H5Pcreate(H5P_OBJECT_COPY);
-    H5Pset_copy_object(options, H5O_COPY_WITHOUT_ATTR_FLAG | H5O_COPY_MERGE_COMMITTED_DTYPE_FLAG);
-    H5Ocopy(link->from, link->name, link->to, link->name, options, link->creation);
+    unsigned rank = treatment->variable->array.rank;
+    H5Premove_filter(creation, H5Z_FILTER_ALL);
+    H5Pset_chunk(creation, (int)rank, haul_hdf5_extents(treatment->chunk, rank).at);
+    H5Pset_alloc_time(creation, H5D_ALLOC_TIME_INCR);
+    H5Pset_filter(creation, HAUL_HDF5_FILTER, H5Z_FLAG_MANDATORY, treatment->parameter_count,
+                  treatment->parameters);
+}
+
+/* H5Ocopy moves the stored bytes, so it is quick and needs no filter to be installed. But it
+ * mishandles values that point elsewhere in the file, the fill value of strings for one. */
+static bool can_copy_as_stored(hid_t creation, hid_t type)
+{
+    return H5Pget_nfilters(creation) > 0 && H5Tcommitted(type) == 0 &&
+           H5Tdetect_class(type, H5T_VLEN) == 0 && H5Tdetect_class(type, H5T_STRING) == 0 &&
+           H5Tdetect_class(type, H5T_REFERENCE) == 0;
+}
+
+static void copy_dataset(const struct link *link, hid_t original, struct twin *twin)
+{
+    SCOPED creation = H5Dget_create_plist(original);
+    SCOPED stored_type = H5Dget_type(original);
+    enum action action = twin->treatment ? twin->treatment->action : KEEP;
+    if (action == KEEP && can_copy_as_stored(creation, stored_type)) {
+        SCOPED options = H5Pcreate(H5P_OBJECT_COPY);
+        H5Pset_copy_object(options, H5O_COPY_WITHOUT_ATTR_FLAG);
+        H5Ocopy(link->from, link->name, link->to, link->name, options, link->creation);
+        return;
+    }
+    twin->lacks_values = twin->treatment && action == KEEP;
+    if (action == DECOMPRESS)
+        H5Premove_filter(creation, HAUL_HDF5_FILTER);
+    if (action == COMPRESS)
+        set_filter(creation, twin->treatment);
+    /* External storage is shared with the source, so nothing may be written to it. */
+    if (H5Pget_external_count(creation) > 0)
+        H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
+    SCOPED space = H5Dget_space(original);
+    SCOPED type = haul_copy_type(link->copy, stored_type);
+    H5Dclose(H5Dcreate2(link->to, link->name, type, space, link->creation, creation, H5P_DEFAULT));
 }
 
 static void copy_object(const struct link *link, struct twin *twin)
@@ -117,13 +140,17 @@ static void copy_object(const struct link *link, struct twin *twin)
         return;
     }
     SCOPED original = H5Oopen_by_addr(link->copy->source, twin->source);
-    if (H5Iget_type(original) == H5I_GROUP)
+    if (H5Iget_type(original) == H5I_GROUP) {
         copy_group(link, original, twin);
-    else if (twin->treatment && twin->treatment->action != KEEP)
-        create_dataset(link, original, twin->treatment);
-    else
-        copy_as_stored(link);
-    twin->target = address_of(link->to, link->name);
+    } else if (H5Iget_type(original) == H5I_DATASET) {
+        copy_dataset(link, original, twin);
+        H5L_info_t made = {.u.address = HADDR_UNDEF};
+        H5Lget_info(link->to, link->name, &made, H5P_DEFAULT);
+        twin->target = made.u.address;
+    } else {
+        SCOPED type = haul_copy_type(link->copy, original);
+        H5Olink(type, link->to, link->name, link->creation, H5P_DEFAULT);
+    }
 }
 
 /* Soft and external links are copied as text, and not followed. */
@@ -164,11 +191,11 @@ static void copy_file(struct copy *copy, const char *path, hsize_t user_block)
     copy->target = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
     if (haul_hdf5_failed())
         return;
-    haul_copy_twin(copy, address_of(root, "."))->target = address_of(copy->target, "/");
+    haul_copy_twin(copy, haul_hdf5_address(root))->target = haul_hdf5_address(copy->target);
     copy_members(copy, root, copy->target, order);
     for (size_t index = 0; index < copy->twin_count && !haul_hdf5_failed() && !copy->obstacle;
          index++)
-        haul_copy_annotations(copy, &copy->twins[index]);
+        haul_copy_contents(copy, &copy->twins[index]);
     if (!haul_hdf5_failed())
         H5Fclose(copy->target);
 }
@@ -204,7 +231,7 @@ static enum haul_status list_twins(struct copy *copy, const struct container *so
 enum haul_status haul_hdf5_copy(struct container *source, const struct treatment *treatments,
                                 const struct haul_output *output, struct haul_error *error)
 {
-    struct copy copy = {.source = source->handle};
+    struct copy copy = {source, .source = source->handle};
     SCOPED creation = H5Fget_create_plist(copy.source);
     hsize_t user_block = 0;
     H5Pget_userblock(creation, &user_block);

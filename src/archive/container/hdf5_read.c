@@ -162,9 +162,11 @@ static enum haul_status open_file(struct container *container, uint64_t file_siz
 {
     (void)file_size;
     SCOPED access = H5Pcreate(H5P_FILE_ACCESS);
-    H5Pset_cache(access, 0, CHUNK_CACHE_SLOTS, CHUNK_CACHE_SIZE, 1);
+    H5Pset_cache(access, 0, CHUNK_CACHE_SLOTS, container->caches_chunks ? CHUNK_CACHE_SIZE : 0, 1);
     container->handle =
         H5Fopen(container->path, container->writable ? H5F_ACC_RDWR : H5F_ACC_RDONLY, access);
+    if (container->handle < 0)
+        return haul_hdf5_check(container->name, "not a sound HDF5 file", error);
     H5Ovisit2(container->handle, H5_INDEX_NAME, H5_ITER_INC, list_object, container,
               H5O_INFO_BASIC);
     return haul_hdf5_check(container->name, NULL, error);
@@ -209,7 +211,7 @@ static bool holds(struct container *container, const struct variable *variable,
 static void close_file(struct container *container)
 {
     haul_hdf5_release(&container->current_handle);
-    H5Fclose(container->handle);
+    haul_hdf5_release(&container->handle);
 }
 
 const struct container_kind haul_hdf5_kind = {open_file, read_slab, holds, close_file};

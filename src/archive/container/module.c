@@ -16,13 +16,14 @@ struct job {
     const struct haul_reader *input;
     const struct haul_request *request; /* NULL to decompress */
     struct haul_output *output;
+    bool caches_chunks;
     struct container source;
     struct treatment *treatments;
 };
 
 static enum haul_status plan(struct job *job, struct haul_error *error)
 {
-    HAUL_TRY(haul_container_open(&job->source, job->input, error));
+    HAUL_TRY(haul_container_open(&job->source, job->input, job->caches_chunks, error));
     job->treatments = calloc(job->source.variable_count + 1, sizeof *job->treatments);
     if (!job->treatments)
         return out_of_memory(error);
@@ -96,7 +97,8 @@ static enum haul_status extract(struct haul_codec *codec, const struct haul_read
 {
     struct haul_request alone = *request;
     alone.has_bound = false;
-    return run((struct job){codec, input, &alone, .output = output}, write_stream, error);
+    return run((struct job){codec, input, &alone, output, .caches_chunks = true}, write_stream,
+               error);
 }
 
 static enum haul_status decompress(const struct haul_reader *input, struct haul_output *output,
@@ -116,7 +118,7 @@ static enum haul_status describe(const struct haul_reader *input, bool verify,
                                  struct haul_listener listener, struct haul_error *error)
 {
     struct container container;
-    enum haul_status status = haul_container_open(&container, input, error);
+    enum haul_status status = haul_container_open(&container, input, false, error);
     for (size_t index = 0; status == HAUL_OK && index < container.variable_count; index++) {
         const struct variable *variable = &container.variables[index];
         if (verify && variable->is_filtered)
@@ -134,9 +136,9 @@ static enum haul_status compare(const struct haul_reader inputs[2],
                                 struct haul_listener listener, struct haul_error *error)
 {
     struct container pair[2];
-    enum haul_status status = haul_container_open(&pair[0], &inputs[0], error);
+    enum haul_status status = haul_container_open(&pair[0], &inputs[0], true, error);
     if (status == HAUL_OK) {
-        status = haul_container_open(&pair[1], &inputs[1], error);
+        status = haul_container_open(&pair[1], &inputs[1], true, error);
         if (status == HAUL_OK)
             status = haul_containers_compare(pair, request, snapshot, listener, error);
         haul_container_close(&pair[1]);

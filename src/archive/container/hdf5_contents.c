@@ -1,4 +1,4 @@
-/* Copies attributes and references. Dimension scales, and so netCDF's dimensions, are made of both.
+/* Copies attributes and values, with the references of which netCDF's dimensions are made.
  */
 #include "archive/container/hdf5_copy.h"
 
@@ -24,9 +24,7 @@ static void redirect_region(const struct copy *copy, void *reference)
         return;
     SCOPED original = H5Rdereference2(copy->source, H5P_DEFAULT, H5R_DATASET_REGION, reference);
     SCOPED region = H5Rget_region(copy->source, H5R_DATASET_REGION, reference);
-    H5O_info_t info = {.addr = HADDR_UNDEF};
-    H5Oget_info2(original, &info, H5O_INFO_BASIC);
-    const struct twin *twin = haul_copy_twin(copy, info.addr);
+    const struct twin *twin = haul_copy_twin(copy, haul_hdf5_address(original));
     memset(reference, 0, sizeof null);
     if (!twin)
         return;
@@ -67,6 +65,15 @@ static void redirect(struct copy *copy, hid_t type, char *values, size_t count)
     }
 }
 
+/* Frees what variable-length values point to. HDF5 would visit every value of any type. */
+static void release_values(hid_t type, void *values, size_t count)
+{
+    if (H5Tdetect_class(type, H5T_VLEN) == 0 && H5Tdetect_class(type, H5T_STRING) == 0)
+        return;
+    SCOPED space = H5Screate_simple(1, &(hsize_t){count}, NULL);
+    H5Dvlen_reclaim(type, space, H5P_DEFAULT, values);
+}
+
 struct annotating {
     struct copy *copy;
     hid_t target;
@@ -79,9 +86,10 @@ static herr_t copy_attribute(hid_t object, const char *name, const H5A_info_t *i
     SCOPED original = H5Aopen(object, name, H5P_DEFAULT);
     SCOPED stored_type = H5Aget_type(original);
     SCOPED type = H5Tcopy(stored_type);
+    SCOPED target_type = haul_copy_type(job->copy, stored_type);
     SCOPED space = H5Aget_space(original);
     SCOPED creation = H5Aget_create_plist(original);
-    SCOPED attribute = H5Acreate2(job->target, name, type, space, creation, H5P_DEFAULT);
+    SCOPED attribute = H5Acreate2(job->target, name, target_type, space, creation, H5P_DEFAULT);
     hssize_t count = H5Sget_simple_extent_npoints(space);
     if (haul_hdf5_failed() || count == 0)
         return haul_hdf5_failed();
@@ -91,33 +99,36 @@ static herr_t copy_attribute(hid_t object, const char *name, const H5A_info_t *i
     } else if (H5Aread(original, type, values) >= 0) {
         redirect(job->copy, type, values, (size_t)count);
         H5Awrite(attribute, type, values);
-        H5Dvlen_reclaim(type, space, H5P_DEFAULT, values);
+        release_values(type, values, (size_t)count);
     }
     free(values);
     return haul_hdf5_failed();
 }
 
-static void copy_references(struct copy *copy, hid_t original, hid_t dataset,
-                            const struct variable *variable)
+static void copy_values(struct copy *copy, hid_t original, hid_t dataset,
+                        const struct variable *variable)
 {
-    SCOPED type = H5Dget_type(original);
-    if (H5Tdetect_class(type, H5T_REFERENCE) <= 0 || variable->size == 0 || variable->is_elsewhere)
+    if (variable->stored_size == 0 || variable->is_elsewhere)
         return;
+    SCOPED stored_type = H5Dget_type(original);
+    SCOPED type = H5Tcopy(stored_type);
     uint64_t shape[MAX_AXES];
     memcpy(shape, variable->chunk, sizeof shape);
     size_t size = H5Tget_size(type);
-    void *values = calloc(haul_slab_grow(&variable->array, SLAB_SIZE / size, shape), size);
+    size_t wanted = variable->is_sparse ? 0 : SLAB_SIZE / larger(size, 1);
+    void *values = calloc(haul_slab_grow(&variable->array, wanted, shape), size);
     if (!values)
         copy->obstacle = "out of memory";
     for (struct slab slab = haul_slab_first(&variable->array, shape); values && slab.length;
          haul_slab_next(&slab)) {
+        if (variable->is_sparse && !haul_hdf5_kind.holds(copy->container, variable, &slab))
+            continue;
         haul_hdf5_transfer(original, type, &slab, values, false);
         if (haul_hdf5_failed())
             break;
         redirect(copy, type, values, slab.length);
         haul_hdf5_transfer(dataset, type, &slab, values, true);
-        SCOPED space = H5Screate_simple(1, &(hsize_t){slab.length}, NULL);
-        H5Dvlen_reclaim(type, space, H5P_DEFAULT, values);
+        release_values(type, values, slab.length);
     }
     free(values);
 }
@@ -133,12 +144,12 @@ static H5_index_t order_of_attributes(hid_t object)
     return rules & H5P_CRT_ORDER_TRACKED ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME;
 }
 
-void haul_copy_annotations(struct copy *copy, const struct twin *twin)
+void haul_copy_contents(struct copy *copy, const struct twin *twin)
 {
     SCOPED original = H5Oopen_by_addr(copy->source, twin->source);
     SCOPED object = H5Oopen_by_addr(copy->target, twin->target);
     H5Aiterate2(original, order_of_attributes(original), H5_ITER_INC, NULL, copy_attribute,
                 &(struct annotating){copy, object});
-    if (twin->treatment && !haul_hdf5_failed())
-        copy_references(copy, original, object, twin->treatment->variable);
+    if (twin->lacks_values && !haul_hdf5_failed())
+        copy_values(copy, original, object, twin->treatment->variable);
 }

@@ -1,0 +1,137 @@
+"""Whole HDF5 files, with the features that netCDF does not use."""
+
+import resource
+from pathlib import Path
+
+import h5py
+import netCDF4
+import numpy as np
+import pytest
+from awkward import awkward_arrays, holds
+from command import smooth
+
+FIELD = smooth()
+
+
+def restored(shorthaul, options="--abs 0.01"):
+    shorthaul(f"compress in.h5 -o small.h5 {options}")
+    shorthaul("decompress small.h5 -o back.h5")
+    return h5py.File("back.h5")
+
+
+def test_links_references_and_attributes_are_kept(shorthaul):
+    with h5py.File("in.h5", "w", userblock_size=512, track_order=True) as file:
+        field = file.create_dataset("z/field", data=FIELD, maxshape=(None, 30, 40))
+        file["again"], file["z/loop"] = field, file
+        file["soft"], file["far"] = h5py.SoftLink("/z/field"), h5py.ExternalLink("absent.h5", "/a")
+        file["type"] = np.dtype([("a", "i1"), ("b", h5py.ref_dtype)])
+        file.create_dataset("pairs", (2,), file["type"])[1] = (7, field.ref)
+        file.create_dataset("regions", (2,), h5py.regionref_dtype)[0] = field.regionref[1, :2, :3]
+        file["depth"] = np.linspace(0, 1, 2000)
+        file["depth"].make_scale("depth")
+        field.dims[0].attach_scale(file["depth"])
+        file.create_dataset("counts", data=np.arange(5000), compression="lzf")
+        file["nothing"], file["half"] = h5py.Empty("f4"), np.ones(5000, "f2")
+        file.attrs.update(b="två", a=np.arange(20000.0), c=h5py.Empty("i4"), d=field.ref)
+    with Path("in.h5").open("r+b") as raw:
+        raw.write(b"MATLAB")
+    with restored(shorthaul) as file, h5py.File("in.h5") as original:
+        field = file["z/field"]
+        assert list(file) == list(original)
+        assert holds(FIELD, field[:], 0.01)
+        assert field.id.get_create_plist().get_nfilters() == 0
+        assert field.maxshape == (None, 30, 40)
+        assert field == file["again"] == file[file["pairs"][1]["b"]] == file[file.attrs["d"]]
+        assert file["z/loop"] == file["/"]
+        assert file.get("soft", getlink=True).path == "/z/field"
+        assert file.get("far", getlink=True).filename == "absent.h5"
+        assert field[file["regions"][0]].shape == (1, 2, 3)
+        assert not file["regions"][1]
+        assert np.array_equal(field.dims[0]["depth"], original["depth"])
+        assert np.array_equal(file["counts"], np.arange(5000))
+        assert file["counts"].compression == "lzf"
+        assert list(file.attrs) == ["b", "a", "c", "d"]
+        assert (file.attrs["b"], file.attrs["a"][-1]) == ("två", 19999)
+    assert Path("back.h5").read_bytes().startswith(b"MATLAB")
+
+
+def test_awkward_arrays_keep_their_bounds(shorthaul):
+    cases = awkward_arrays()
+    with h5py.File("in.h5", "w") as file:
+        for name, case in cases.items():
+            file[name] = case.data
+    options = " ".join(f"--var {name}:abs={case.bound}" for name, case in cases.items())
+    with restored(shorthaul, options) as file:
+        for name, case in cases.items():
+            assert file[name].dtype == case.data.dtype
+            assert holds(case.data, file[name][:], case.bound), name
+
+
+def test_unwritten_chunks_cost_nothing_and_edges_hold_the_fill(shorthaul):
+    with h5py.File("in.h5", "w") as file:
+        options = {"chunks": (1000, 1000), "maxshape": (None, None), "fillvalue": -7.7}
+        file.create_dataset("field", (100_500, 100_500), "f4", **options)[-20:, -30:] = FIELD[
+            ..., 0
+        ]
+    restored(shorthaul, "--rel 1e-3").close()
+    with h5py.File("back.h5", "r+") as file:
+        field = file["field"]
+        assert field.id.get_num_chunks() == 1
+        assert holds(FIELD[..., 0], field[-20:, -30:], 0.04)
+        field.resize(100_600, axis=0)
+        assert np.all(field[-100:, -30:] == np.float32(-7.7))
+
+
+def test_a_large_variable_needs_little_memory(shorthaul):
+    with h5py.File("in.h5", "w") as file:
+        file["field"] = np.resize(FIELD, (400, 400, 500))
+    assert shorthaul.peak_memory("compress in.h5 -o small.h5 --rel 1e-3") < 200e6
+
+
+@pytest.mark.parametrize(
+    "line", ["decompress small.h5 -o back.h5", "info small.h5", "compare in.h5 small.h5"]
+)
+def test_a_damaged_chunk_is_reported(shorthaul, line):
+    with h5py.File("in.h5", "w") as file:
+        file["field"] = FIELD
+    shorthaul("compress in.h5 -o small.h5 --abs 0.01")
+    data = bytearray(Path("small.h5").read_bytes())
+    data[data.index(b"\x89HAUL") + 500] ^= 1
+    Path("small.h5").write_bytes(data)
+    assert "small.h5: field: the stream is damaged" in shorthaul.refuses(line)
+
+
+@pytest.mark.parametrize("kind", ["NETCDF3_CLASSIC", "NETCDF4"])
+@pytest.mark.parametrize("room", [100, 3000, 20_000, 60_000])
+def test_a_full_disk_leaves_nothing(shorthaul, kind, room):
+    with netCDF4.Dataset("in.nc", "w", format=kind) as file:
+        file.createDimension("x", FIELD.size)
+        file.createVariable("field", "f4", "x")[:] = FIELD.ravel()
+        file.createVariable("count", "i2", "x")[:] = 1
+    message = shorthaul.refuses(
+        "compress in.nc -o out.nc --lossless",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert "File too large" in message
+
+
+def test_containers_need_files(shorthaul):
+    with h5py.File("in.h5", "w") as file:
+        file["field"] = FIELD
+    assert "named file" in shorthaul.refuses("info -", Path("in.h5").read_bytes()[:4000])
+    assert "not a regular file" in shorthaul.refuses("compress in.h5 -o - --abs 1", status=2)
+
+
+def test_a_picture_does_not_depend_on_how_the_values_are_stored(shorthaul):
+    original = smooth((3, 700, 600))
+    for name, values, chunks in (("a", original, (2, 90, 70)), ("b", original.round(), None)):
+        Path(name).mkdir()
+        with Path(name, "field").open("wb") as file:
+            np.save(file, values)
+        with h5py.File(f"{name}.h5", "w") as file:
+            file.create_dataset("field", data=values, chunks=chunks)
+    shorthaul("compare a/field b/field --plot arrays.png")
+    shorthaul("compare a.h5 b.h5 --plot files.png")
+    shorthaul("compare a.h5 a.h5 --plot same.png")
+    arrays, files, same = (Path(f"{name}.png").read_bytes() for name in ("arrays", "files", "same"))
+    assert arrays == files != same
