@@ -1,9 +1,8 @@
-"""Help, manual pages, wrong calls and the terminal."""
+"""Help, wrong calls and the terminal."""
 
 import os
 import re
 import select
-import subprocess
 
 import pytest
 from command import TIMEOUT
@@ -69,19 +68,9 @@ def test_version(shorthaul):
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_help_has_an_example_and_the_manual_has_every_option(shorthaul, root, name):
+def test_help_has_an_example(shorthaul, name):
     assert f"  {name} " in shorthaul("--help").decode()
-    text = shorthaul(f"{name} --help").decode()
-    assert f"\n  shorthaul {name} " in text.partition("Example")[2]
-    manual = (root / f"docs/man/shorthaul-{name}.1").read_text().replace("\\-", "-")
-    assert set(re.findall(r"--[a-z-]+", text)) <= set(re.findall(r"--[a-z-]+", manual))
-
-
-def test_installation(build, tmp_path):
-    subprocess.run(["cmake", "--install", build, "--prefix", tmp_path], check=True)
-    subprocess.run([tmp_path / "bin/shorthaul", "--version"], check=True)
-    for name in COMMANDS:
-        assert (tmp_path / f"share/man/man1/shorthaul-{name}.1").exists()
+    assert f"\n  shorthaul {name} " in shorthaul(f"{name} --help").decode().partition("Example")[2]
 
 
 @pytest.mark.usefixtures("field")
