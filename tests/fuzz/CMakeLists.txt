@@ -8,6 +8,7 @@ function(add_fuzzer name)
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fuzz)
 endfunction()
 
+add_fuzzer(filter_parameters)
 add_fuzzer(npy)
 add_fuzzer(layer_frame)
 target_sources(fuzz_layer_frame PRIVATE ${PROJECT_SOURCE_DIR}/src/preload/layer/frame.c)
