@@ -29,12 +29,13 @@ static void count_entry(struct listing *listing, const char *name, size_t fields
 }
 
 /* `variable` is NULL for the file's own. */
-static int list_attribute(struct listing *listing, int owner, int number, struct variable *variable)
+static int list_attribute(struct listing *listing, int owner, int position,
+                          struct variable *variable)
 {
     char name[NC_MAX_NAME + 1];
     nc_type type;
     size_t count, size;
-    NC_TRY(nc_inq_attname(listing->file, owner, number, name));
+    NC_TRY(nc_inq_attname(listing->file, owner, position, name));
     NC_TRY(nc_inq_att(listing->file, owner, name, &type, &count));
     NC_TRY(nc_inq_type(listing->file, type, NULL, &size));
     count_entry(listing, name, 2, count * size);

@@ -1,5 +1,4 @@
-/* Copies attributes and values, with the references of which netCDF's dimensions are made.
- */
+/* Copies attributes and values, with the references of which netCDF's dimensions are made. */
 #include "archive/container/hdf5_copy.h"
 
 #include "base/integers.h"
