@@ -53,7 +53,8 @@ struct haul_containers {
     enum haul_status (*extract)(struct haul_codec *codec, const struct haul_reader *input,
                                 const struct haul_request *request, struct haul_output *output,
                                 struct haul_error *error);
-    enum haul_status (*decompress)(const struct haul_reader *input, struct haul_output *output,
+    enum haul_status (*decompress)(const struct haul_reader *input,
+                                   void (*remark)(const char *text), struct haul_output *output,
                                    struct haul_error *error);
     /* With `verify`, it also decodes every chunk that has our filter. */
     enum haul_status (*describe)(const struct haul_reader *input, bool verify,

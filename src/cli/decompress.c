@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/containers.h"
+#include "cli/messages.h"
 
 #include <fnmatch.h>
 
@@ -33,7 +34,7 @@ static enum haul_status decompress_container(struct cli_job *job, struct haul_er
                          job->readers[0].input.name);
     const struct haul_containers *module;
     HAUL_TRY(cli_load_containers(&module, error));
-    return module->decompress(job->readers, job->output, error);
+    return module->decompress(job->readers, cli_remark, job->output, error);
 }
 
 static enum haul_status decompress(struct cli_job *job, struct haul_error *error)

@@ -1,5 +1,6 @@
 """Whole HDF5 files, with the features that netCDF does not use."""
 
+import os
 import resource
 from pathlib import Path
 
@@ -135,3 +136,41 @@ def test_a_picture_does_not_depend_on_how_the_values_are_stored(shorthaul):
     shorthaul("compare a.h5 a.h5 --plot same.png")
     arrays, files, same = (Path(f"{name}.png").read_bytes() for name in ("arrays", "files", "same"))
     assert arrays == files != same
+
+
+@pytest.fixture(params=["link", "virtual", "storage"])
+def neighbour(shorthaul, request):
+    """A file that in.h5 refers to."""
+    with h5py.File("part.h5", "w") as file:
+        file.create_dataset("field", data=FIELD, maxshape=(None, 30, 40))
+    with h5py.File("in.h5", "w") as file:
+        file["own"] = FIELD
+        if request.param == "link":
+            file["far"] = h5py.ExternalLink("part.h5", "field")
+        elif request.param == "storage":
+            file.create_dataset("far", (1000,), "f4", external="part.h5")
+        else:
+            shapes = {"shape": FIELD.shape, "maxshape": (None, 30, 40)}
+            everything = slice(h5py.h5s.UNLIMITED)
+            layout = h5py.VirtualLayout(dtype="f4", **shapes)
+            layout[everything] = h5py.VirtualSource("part.h5", "field", **shapes)[everything]
+            file.create_virtual_dataset("far", layout)
+    return Path("part.h5")
+
+
+def test_a_file_referred_to_is_not_written(shorthaul, neighbour):
+    os.utime(neighbour, (0, 0))
+    with restored(shorthaul) as file, h5py.File("in.h5") as original:
+        assert file["far"][:].tobytes() == original["far"][:].tobytes()
+    for line in ("compress in.h5 --abs 1", "decompress small.h5"):
+        assert "part.h5 holds part of" in shorthaul.refuses(f"{line} -o part.h5 --force")
+    assert neighbour.stat().st_mtime == 0
+
+
+@pytest.mark.usefixtures("neighbour")
+@pytest.mark.parametrize("line", ["compress in.h5 --abs 1", "decompress in.h5"])
+def test_a_file_left_behind_is_remarked_on(shorthaul, line):
+    Path("away").mkdir()
+    status, _, errors = shorthaul.run(f"{line} -o away/out.h5")
+    assert status == 0
+    assert "away/out.h5 refers to part.h5" in errors

@@ -66,7 +66,8 @@ extern const struct container_kind haul_classic_kind, haul_hdf5_kind;
 /* A cache of chunks slows reads, unless they cut through chunks. Close it even if this fails. */
 enum haul_status haul_container_open(struct container *container, const struct haul_reader *input,
                                      bool caches_chunks, struct haul_error *error);
-/* Opens an output that is already an HDF5 file, to write more. */
+/* Opens an output that is already an HDF5 file, to write more. Its variables have only names and
+ * places. */
 enum haul_status haul_container_reopen(struct container *container,
                                        const struct haul_output *output, struct haul_error *error);
 void haul_container_close(struct container *container);

@@ -134,8 +134,9 @@ static bool is_bare_dimension(hid_t dataset)
     return bare;
 }
 
-static herr_t list_object(hid_t root, const char *path, const H5O_info_t *info, void *container)
+static herr_t list_object(hid_t root, const char *path, const H5O_info_t *info, void *context)
 {
+    struct container *container = context;
     if (info->type != H5O_TYPE_DATASET)
         return 0;
     SCOPED dataset = H5Dopen2(root, path, H5P_DEFAULT);
@@ -149,6 +150,9 @@ static herr_t list_object(hid_t root, const char *path, const H5O_info_t *info, 
         memmove(prefix, prefix + strlen(NAMESAKE_PREFIX),
                 strlen(prefix) - strlen(NAMESAKE_PREFIX) + 1);
     variable->place = info->addr;
+    /* To find the shape of a virtual dataset, HDF5 would open its sources for writing too. */
+    if (container->writable)
+        return 0;
     describe_values(dataset, variable);
     describe_storage(dataset, variable);
     H5Aiterate2(dataset, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, list_attribute, variable);

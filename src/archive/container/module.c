@@ -3,6 +3,7 @@
 #include "archive/container/classic.h"
 #include "archive/container/comparison.h"
 #include "archive/container/hdf5_copy.h"
+#include "archive/container/neighbours.h"
 #include "archive/convert.h"
 
 #include <stdlib.h>
@@ -16,6 +17,7 @@ struct job {
     const struct haul_reader *input;
     const struct haul_request *request; /* NULL to decompress */
     struct haul_output *output;
+    void (*remark)(const char *text); /* NULL unless the output is a container */
     bool caches_chunks;
     struct container source;
     struct treatment *treatments;
@@ -24,6 +26,7 @@ struct job {
 static enum haul_status plan(struct job *job, struct haul_error *error)
 {
     HAUL_TRY(haul_container_open(&job->source, job->input, job->caches_chunks, error));
+    HAUL_TRY(haul_neighbours_check(&job->source, job->output, job->remark, error));
     job->treatments = calloc(job->source.variable_count + 1, sizeof *job->treatments);
     if (!job->treatments)
         return out_of_memory(error);
@@ -88,7 +91,8 @@ static enum haul_status compress(struct haul_codec *codec, const struct haul_rea
                                  const struct haul_request *request, struct haul_output *output,
                                  struct haul_error *error)
 {
-    return run((struct job){codec, input, request, .output = output}, write_container, error);
+    return run((struct job){codec, input, request, output, .remark = request->remark},
+               write_container, error);
 }
 
 static enum haul_status extract(struct haul_codec *codec, const struct haul_reader *input,
@@ -101,10 +105,12 @@ static enum haul_status extract(struct haul_codec *codec, const struct haul_read
                error);
 }
 
-static enum haul_status decompress(const struct haul_reader *input, struct haul_output *output,
+static enum haul_status decompress(const struct haul_reader *input,
+                                   void (*remark)(const char *text), struct haul_output *output,
                                    struct haul_error *error)
 {
-    return run((struct job){.input = input, .output = output}, write_container, error);
+    return run((struct job){.input = input, .output = output, .remark = remark}, write_container,
+               error);
 }
 
 static enum haul_status ignore_slab(void *context, const struct slab *slab, void *values,
