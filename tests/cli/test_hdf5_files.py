@@ -174,3 +174,20 @@ def test_a_file_left_behind_is_remarked_on(shorthaul, line):
     status, _, errors = shorthaul.run(f"{line} -o away/out.h5")
     assert status == 0
     assert "away/out.h5 refers to part.h5" in errors
+
+
+def test_the_axes_and_angles_of_a_scan_stay_exact(shorthaul):
+    exact = ["exchange/theta", "exchange/y", "entry/energy", "entry/x", "old/q", "rotation_angle"]
+    exact += ["sample/height"]
+    ramp = np.linspace(0.1, 180, 1500)
+    with h5py.File("in.h5", "w") as file:
+        file.update(dict.fromkeys([*exact, "entry/counts"], ramp))
+        file["exchange/data"] = file["theta"] = FIELD
+        file["exchange/data"].attrs["axes"] = "theta:y:x"
+        file["entry"].attrs["axes"] = ["x", ".", "energy"]
+        file["old"].attrs["axes"] = np.array([b"q", b"longer"])
+        file["sample/height"].attrs["transformation_type"] = "translation"
+    with restored(shorthaul, "--abs 5") as file:
+        assert [name for name in exact if not np.array_equal(file[name], ramp)] == []
+        assert not np.array_equal(file["entry/counts"], ramp)
+        assert not np.array_equal(file["theta"], FIELD)

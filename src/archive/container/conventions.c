@@ -34,11 +34,15 @@ static bool speaks_for_itself(const struct variable *variable)
         {"standard_name", "@(time|forecast_reference_time|projection_?_coordinate)"},
         {"axis", "[xyzt]"},
         {"calendar", "*"},
+        {"transformation_type", "*"},
     };
     for (size_t index = 0; index < sizeof signs / sizeof *signs; index++)
         if (matches(signs[index].pattern, text_of(variable, signs[index].attribute)))
             return true;
     const char *name = basename(variable->name);
+    /* With more axes, theta and omega are fields of the atmosphere. */
+    if (variable->array.rank == 1 && matches("@(theta|omega|?(*_)angle)?(s)", name))
+        return true;
     return variable->is_coordinate || haul_variable_attribute(variable, "flag_values") ||
            matches("?(x|*_)@(lat|lon|long|latitude|longitude)?(s)?(2d|_*)", name) ||
            matches("?(x)@(time|date|timestamp)?(s)", name) || matches("*_@(bnds|bounds)", name);
@@ -67,7 +71,7 @@ static const struct variable *resolve(const struct container *container,
 static void mark_named(const struct container *container, const struct variable *from,
                        const char *attribute, unsigned most_axes, bool *exact)
 {
-    const char *separators = " \t\r\n,";
+    const char *separators = strcmp(attribute, "axes") == 0 ? " ,:" : " \t\r\n,";
     for (const char *word = text_of(from, attribute); word && *word;) {
         word += strspn(word, separators);
         size_t length = strcspn(word, separators);
@@ -80,8 +84,8 @@ static void mark_named(const struct container *container, const struct variable 
 
 void haul_conventions_find_exact(const struct container *container, bool *exact)
 {
-    static const char *const naming[] = {"coordinates", "bounds", "climatology", "edges",
-                                         "node_coordinates"};
+    static const char *const naming[] = {"coordinates", "bounds",           "climatology",
+                                         "edges",       "node_coordinates", "axes"};
     for (size_t index = 0; index < container->variable_count; index++) {
         const struct variable *variable = &container->variables[index];
         exact[index] |= speaks_for_itself(variable);

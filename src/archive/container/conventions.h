@@ -1,4 +1,4 @@
-/* What the CF and netCDF conventions, and common habit, say about a variable. */
+/* What the CF, netCDF and NeXus conventions, and common habit, say about a variable. */
 #ifndef HAUL_ARCHIVE_CONVENTIONS_H
 #define HAUL_ARCHIVE_CONVENTIONS_H
 

@@ -4,6 +4,7 @@
 #include "base/integers.h"
 #include "filter/parameters.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,19 +16,48 @@
 #define CHUNK_CACHE_SIZE (64 << 20)
 #define CHUNK_CACHE_SLOTS 4093
 
-static char *read_text(hid_t attribute, hid_t type)
+static void print_strings(FILE *stream, hid_t attribute, hid_t type, void *values, size_t count)
 {
-    if (H5Tis_variable_str(type) > 0) {
-        char *stored = NULL;
-        H5Aread(attribute, type, &stored);
-        char *text = strdup(stored ? stored : "");
-        H5free_memory(stored);
-        return text;
+    size_t size = H5Tget_size(type);
+    bool by_pointer = H5Tis_variable_str(type) > 0;
+    if (H5Aread(attribute, type, values) < 0)
+        return;
+    for (size_t index = 0; index < count; index++) {
+        char *string = by_pointer ? ((char **)values)[index] : (char *)values + index * size;
+        fprintf(stream, "%s%.*s", index ? " " : "", by_pointer ? -1 : (int)size,
+                string ? string : "");
+        if (by_pointer)
+            H5free_memory(string);
     }
-    char *text = calloc(H5Tget_size(type) + 1, 1);
-    if (text)
-        H5Aread(attribute, type, text);
+}
+
+/* The strings of an attribute, joined by spaces. NULL if it has none, or memory is short. */
+static char *read_text(hid_t attribute)
+{
+    SCOPED type = H5Aget_type(attribute);
+    SCOPED space = H5Aget_space(attribute);
+    hssize_t count = H5Sget_simple_extent_npoints(space);
+    if (H5Tget_class(type) != H5T_STRING || count <= 0)
+        return NULL;
+    char *text = NULL;
+    size_t length;
+    void *values = calloc((size_t)count, H5Tget_size(type));
+    FILE *stream = values ? open_memstream(&text, &length) : NULL;
+    if (stream) {
+        print_strings(stream, attribute, type, values, (size_t)count);
+        fclose(stream);
+    }
+    free(values);
     return text;
+}
+
+/* The same, by the attribute's name. NULL too if there is no such attribute. */
+static char *find_text(hid_t start, const char *path, const char *name)
+{
+    if (H5Aexists_by_name(start, path, name, H5P_DEFAULT) <= 0)
+        return NULL;
+    SCOPED attribute = H5Aopen_by_name(start, path, name, H5P_DEFAULT, H5P_DEFAULT);
+    return read_text(attribute);
 }
 
 static bool is_numeric(hid_t type)
@@ -46,8 +76,8 @@ static herr_t list_attribute(hid_t dataset, const char *name, const H5A_info_t *
     SCOPED type = H5Aget_type(attribute);
     SCOPED space = H5Aget_space(attribute);
     hssize_t count = H5Sget_simple_extent_npoints(space);
-    if (H5Tget_class(type) == H5T_STRING && count == 1) {
-        listed->text = read_text(attribute, type);
+    if (H5Tget_class(type) == H5T_STRING && count > 0) {
+        listed->text = read_text(attribute);
         return listed->text ? 0 : -1;
     }
     if (is_numeric(type) && count > 0) {
@@ -122,16 +152,25 @@ static void describe_storage(hid_t dataset, struct variable *variable)
 
 static bool is_bare_dimension(hid_t dataset)
 {
-    if (H5Aexists(dataset, "NAME") <= 0)
-        return false;
-    SCOPED attribute = H5Aopen(dataset, "NAME", H5P_DEFAULT);
-    SCOPED type = H5Aget_type(attribute);
-    SCOPED space = H5Aget_space(attribute);
-    bool is_text = H5Tget_class(type) == H5T_STRING && H5Sget_simple_extent_npoints(space) == 1;
-    char *text = is_text ? read_text(attribute, type) : NULL;
+    char *text = find_text(dataset, ".", "NAME");
     bool bare = text && strncmp(text, BARE_DIMENSION, strlen(BARE_DIMENSION)) == 0;
     free(text);
     return bare;
+}
+
+/* NeXus names the coordinates of a group's data in its attribute `axes`. */
+static bool is_axis_of_group(hid_t root, const char *path)
+{
+    char group[PATH_MAX];
+    const char *name = basename(path);
+    if (snprintf(group, sizeof group, "/%.*s", (int)(name - path), path) >= PATH_MAX)
+        return false;
+    char *axes = find_text(root, group, "axes"), *rest = axes;
+    bool named = false;
+    while (rest && !named)
+        named = strcmp(strsep(&rest, " ,:"), name) == 0;
+    free(axes);
+    return named;
 }
 
 static herr_t list_object(hid_t root, const char *path, const H5O_info_t *info, void *context)
@@ -158,6 +197,7 @@ static herr_t list_object(hid_t root, const char *path, const H5O_info_t *info, 
     H5Aiterate2(dataset, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, list_attribute, variable);
     const struct attribute *class = haul_variable_attribute(variable, "CLASS");
     variable->is_coordinate = class && class->text && strcmp(class->text, "DIMENSION_SCALE") == 0;
+    variable->is_coordinate |= variable->is_float && is_axis_of_group(root, path);
     return haul_hdf5_failed() ? -1 : 0;
 }
 
