@@ -191,3 +191,16 @@ def test_the_axes_and_angles_of_a_scan_stay_exact(shorthaul):
         assert [name for name in exact if not np.array_equal(file[name], ramp)] == []
         assert not np.array_equal(file["entry/counts"], ramp)
         assert not np.array_equal(file["theta"], FIELD)
+
+
+def test_text_is_copied_without_its_filter_but_data_needs_it(shorthaul):
+    arrays = {"names": np.full(999, b"abc"), "log": np.ones(999, [("a", "S4", 2), ("b", "i4")])}
+    with h5py.File("in.h5", "w") as file:
+        for name, array in arrays.items():
+            file.create_dataset(name, data=array, compression="lzf")
+    with restored(shorthaul) as file:
+        assert all(np.array_equal(file[name], array) for name, array in arrays.items())
+    with h5py.File("in.h5", "w") as file:
+        file.create_dataset("field", data=FIELD.round(), compression="lzf")
+    bare = shorthaul.using(HDF5_PLUGIN_PATH=".")
+    assert "HDF5_PLUGIN_PATH" in bare.refuses("compress in.h5 -o out.h5 --abs 1")

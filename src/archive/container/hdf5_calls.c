@@ -52,9 +52,11 @@ enum haul_status haul_hdf5_check(const char *file, const char *object, struct ha
     if (!haul_hdf5_failed())
         return HAUL_OK;
     const char *own = "shorthaul: ";
-    return haul_fail(error, HAUL_BAD_INPUT, "%s: %s%s%s", file, object ? object : "",
+    bool lacks_plugin = strstr(cause, "is not registered");
+    return haul_fail(error, HAUL_BAD_INPUT, "%s: %s%s%s%s", file, object ? object : "",
                      object ? ": " : "",
-                     cause + (strncmp(cause, own, strlen(own)) == 0 ? strlen(own) : 0));
+                     cause + (strncmp(cause, own, strlen(own)) == 0 ? strlen(own) : 0),
+                     lacks_plugin ? "; add the folder of its plugin to HDF5_PLUGIN_PATH" : "");
 }
 
 void haul_hdf5_release(const hid_t *identifier)

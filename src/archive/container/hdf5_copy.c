@@ -99,13 +99,28 @@ static void set_filter(hid_t creation, const struct treatment *treatment)
                   treatment->parameters);
 }
 
+/* Types nest only as deep as HDF5 allows. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static bool points_elsewhere(hid_t type)
+{
+    H5T_class_t class = H5Tget_class(type);
+    if (class == H5T_ARRAY) {
+        SCOPED element = H5Tget_super(type);
+        return points_elsewhere(element);
+    }
+    for (int member = 0; class == H5T_COMPOUND && member < H5Tget_nmembers(type); member++) {
+        SCOPED part = H5Tget_member_type(type, (unsigned)member);
+        if (points_elsewhere(part))
+            return true;
+    }
+    return class == H5T_VLEN || class == H5T_REFERENCE || H5Tis_variable_str(type) > 0;
+}
+
 /* H5Ocopy moves the stored bytes, so it is quick and needs no filter to be installed. But it
  * mishandles values that point elsewhere in the file, the fill value of strings for one. */
 static bool can_copy_as_stored(hid_t creation, hid_t type)
 {
-    return H5Pget_nfilters(creation) > 0 && H5Tcommitted(type) == 0 &&
-           H5Tdetect_class(type, H5T_VLEN) == 0 && H5Tdetect_class(type, H5T_STRING) == 0 &&
-           H5Tdetect_class(type, H5T_REFERENCE) == 0;
+    return H5Pget_nfilters(creation) > 0 && H5Tcommitted(type) == 0 && !points_elsewhere(type);
 }
 
 static void copy_dataset(const struct link *link, hid_t original, struct twin *twin)
