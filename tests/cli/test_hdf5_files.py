@@ -204,3 +204,19 @@ def test_text_is_copied_without_its_filter_but_data_needs_it(shorthaul):
         file.create_dataset("field", data=FIELD.round(), compression="lzf")
     bare = shorthaul.using(HDF5_PLUGIN_PATH=".")
     assert "HDF5_PLUGIN_PATH" in bare.refuses("compress in.h5 -o out.h5 --abs 1")
+
+
+@pytest.mark.parametrize("dtype", ["f4", "i4"])
+@pytest.mark.parametrize(
+    ("side", "version", "limits"),
+    [(10**7, "earliest", (None, None)), (1000, "v110", (1000, None)), (1000, "v110", None)],
+)
+def test_a_few_chunks_among_many_are_found(shorthaul, dtype, side, version, limits):
+    places = [(0, 70), (40, 999), (500, 3), (side - 1, side - 1)]
+    with h5py.File("in.h5", "w", libver=(version, "v110")) as file:
+        field = file.create_dataset("field", (side, side), dtype, chunks=(32, 32), maxshape=limits)
+        for place in places:
+            field[place] = 7
+    with restored(shorthaul, "--lossless") as file:
+        assert [file["field"][place] for place in places] == [7] * len(places)
+        assert file["field"].id.get_num_chunks() == len(places)

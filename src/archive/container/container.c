@@ -102,6 +102,7 @@ void haul_container_close(struct container *container)
             free(variable->attributes[at].text);
         }
         free(variable->attributes);
+        free(variable->written);
         free(variable->name);
     }
     free(container->variables);
@@ -147,6 +148,28 @@ enum haul_status haul_container_blame(const struct container *container,
     return status;
 }
 
+bool haul_container_seek_written(struct container *container, const struct variable *variable,
+                                 struct slab *slab)
+{
+    if (!variable->is_sparse)
+        return true;
+    if (variable->stored_size == 0)
+        return false;
+    if (!variable->written) {
+        while (slab->length && !container->kind->holds(container, variable, slab))
+            haul_slab_next(slab);
+        return slab->length;
+    }
+    uint64_t number = haul_slab_number(slab);
+    for (size_t index = 0; index < variable->written_count; index++) {
+        if (variable->written[index] >= number) {
+            haul_slab_seek(slab, variable->written[index]);
+            return true;
+        }
+    }
+    return false;
+}
+
 enum haul_status haul_container_visit(struct container *container, const struct variable *variable,
                                       const uint64_t *shape, bool skip_absent, slab_visitor *visit,
                                       void *context, struct haul_error *error)
@@ -159,9 +182,8 @@ enum haul_status haul_container_visit(struct container *container, const struct 
     enum haul_status status = values ? HAUL_OK : out_of_memory(error);
     for (struct slab slab = haul_slab_first(&variable->array, shape);
          slab.length && status == HAUL_OK; haul_slab_next(&slab)) {
-        if (skip_absent && variable->is_sparse &&
-            !container->kind->holds(container, variable, &slab))
-            continue;
+        if (skip_absent && !haul_container_seek_written(container, variable, &slab))
+            break;
         status = container->kind->read(container, variable, &slab, values, error);
         if (status == HAUL_OK)
             status = visit(context, &slab, values, error);

@@ -27,6 +27,9 @@ struct variable {
     bool has_fill;
     double fill;              /* what unwritten values read as */
     uint64_t chunk[MAX_AXES]; /* all ones if it is not chunked */
+    /* The numbers of the chunks written, in C order, if they are few. Otherwise NULL. */
+    uint64_t *written;
+    size_t written_count;
     uint64_t size, stored_size;
     bool is_filtered; /* by us, with `settings` */
     struct haul_settings settings;
@@ -55,7 +58,7 @@ struct container_kind {
                              struct haul_error *error);
     enum haul_status (*read)(struct container *container, const struct variable *variable,
                              const struct slab *slab, void *values, struct haul_error *error);
-    /* Whether anything was ever written to a slab, which is one chunk if there are chunks. */
+    /* Whether anything was ever written to a slab, which is one chunk. */
     bool (*holds)(struct container *container, const struct variable *variable,
                   const struct slab *slab);
     void (*close)(struct container *container);
@@ -83,6 +86,11 @@ enum haul_status haul_container_find(const struct container *container, const ch
 enum haul_status haul_container_blame(const struct container *container,
                                       const struct variable *variable, enum haul_status status,
                                       struct haul_error *error);
+
+/* Moves on to the first slab, from this one, to which anything was ever written. Returns whether
+ * there is one. The slabs of a partly written variable must be its chunks. */
+bool haul_container_seek_written(struct container *container, const struct variable *variable,
+                                 struct slab *slab);
 
 typedef enum haul_status slab_visitor(void *context, const struct slab *slab, void *values,
                                       struct haul_error *error);

@@ -120,8 +120,8 @@ static void copy_values(struct copy *copy, hid_t original, hid_t dataset,
         copy->obstacle = "out of memory";
     for (struct slab slab = haul_slab_first(&variable->array, shape); values && slab.length;
          haul_slab_next(&slab)) {
-        if (variable->is_sparse && !haul_hdf5_kind.holds(copy->container, variable, &slab))
-            continue;
+        if (!haul_container_seek_written(copy->container, variable, &slab))
+            break;
         haul_hdf5_transfer(original, type, &slab, values, false);
         if (haul_hdf5_failed())
             break;

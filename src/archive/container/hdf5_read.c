@@ -110,6 +110,44 @@ static void describe_values(hid_t dataset, struct variable *variable)
     }
 }
 
+static bool has_chunk(hid_t dataset, const struct slab *slab)
+{
+    hsize_t size = 0;
+    /* Some versions fail for a chunk that is absent. Counting has shown that the index is sound. */
+    H5E_BEGIN_TRY
+    {
+        H5Dget_chunk_storage_size(dataset, haul_hdf5_extents(slab->start, slab->array->rank).at,
+                                  &size);
+    }
+    H5E_END_TRY
+    return size > 0;
+}
+
+/* Lists nothing unless every answer checks out: HDF5 misplaces the chunks of some indexes. */
+static void list_written(hid_t dataset, hid_t space, size_t count, struct variable *variable)
+{
+    uint64_t *numbers = calloc(count, sizeof *numbers);
+    bool sound = numbers;
+    for (size_t index = 0; sound && index < count; index++) {
+        struct hdf5_extents start = {{0}};
+        struct slab slab = {.array = &variable->array, .shape = variable->chunk};
+        H5Dget_chunk_info(dataset, space, index, start.at, NULL, NULL, NULL);
+        for (unsigned axis = 0; axis < variable->array.rank; axis++) {
+            slab.start[axis] = start.at[axis];
+            sound &= start.at[axis] < variable->array.shape[axis];
+        }
+        numbers[index] = haul_slab_number(&slab);
+        sound = sound && has_chunk(dataset, &slab) &&
+                (index == 0 || numbers[index - 1] < numbers[index]);
+    }
+    if (!sound) {
+        free(numbers);
+        return;
+    }
+    variable->written = numbers;
+    variable->written_count = count;
+}
+
 static void describe_chunks(hid_t dataset, hid_t creation, struct variable *variable)
 {
     hsize_t chunk[MAX_AXES], stored = 0, whole = 1;
@@ -122,6 +160,9 @@ static void describe_chunks(hid_t dataset, hid_t creation, struct variable *vari
     if (variable->stored_size > 0)
         H5Dget_num_chunks(dataset, space, &stored);
     variable->is_sparse = stored < whole;
+    /* HDF5 counts from the first chunk to find each, so a list takes about stored^2 steps. */
+    if (stored > 0 && stored < whole / stored)
+        list_written(dataset, space, stored, variable);
     for (int position = 0; position < H5Pget_nfilters(creation); position++) {
         unsigned parameters[HAUL_HDF5_MAX_PARAMETERS];
         size_t count = HAUL_HDF5_MAX_PARAMETERS;
@@ -238,18 +279,7 @@ static enum haul_status read_slab(struct container *container, const struct vari
 static bool holds(struct container *container, const struct variable *variable,
                   const struct slab *slab)
 {
-    if (variable->stored_size == 0)
-        return false;
-    hid_t dataset = open_dataset(container, variable);
-    hsize_t size = 0;
-    /* Some versions fail for a chunk that is absent. Listing has shown that the index is sound. */
-    H5E_BEGIN_TRY
-    {
-        H5Dget_chunk_storage_size(dataset, haul_hdf5_extents(slab->start, variable->array.rank).at,
-                                  &size);
-    }
-    H5E_END_TRY
-    return size > 0;
+    return has_chunk(open_dataset(container, variable), slab);
 }
 
 static void close_file(struct container *container)

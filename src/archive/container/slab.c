@@ -31,6 +31,25 @@ void haul_slab_next(struct slab *slab)
     slab->length = 0;
 }
 
+uint64_t haul_slab_number(const struct slab *slab)
+{
+    uint64_t number = 0;
+    for (unsigned axis = 0; axis < slab->array->rank; axis++)
+        number = number * divide_up(slab->array->shape[axis], slab->shape[axis]) +
+                 slab->start[axis] / slab->shape[axis];
+    return number;
+}
+
+void haul_slab_seek(struct slab *slab, uint64_t number)
+{
+    for (unsigned axis = slab->array->rank; axis-- > 0;) {
+        uint64_t along = divide_up(slab->array->shape[axis], slab->shape[axis]);
+        slab->start[axis] = number % along * slab->shape[axis];
+        number /= along;
+    }
+    measure(slab);
+}
+
 size_t haul_slab_grow(const struct haul_array *array, size_t length, uint64_t shape[MAX_AXES])
 {
     size_t total = 1;

@@ -18,6 +18,10 @@ struct slab {
 struct slab haul_slab_first(const struct haul_array *array, const uint64_t *shape);
 void haul_slab_next(struct slab *slab);
 
+/* Slabs are numbered from 0, in C order. */
+uint64_t haul_slab_number(const struct slab *slab);
+void haul_slab_seek(struct slab *slab, uint64_t number);
+
 /* Grows `shape` by whole multiples, fastest axis first, to at most `length` values, and so that it
  * cuts the array evenly. Returns its number of values. */
 size_t haul_slab_grow(const struct haul_array *array, size_t length, uint64_t shape[MAX_AXES]);
