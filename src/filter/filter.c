@@ -6,25 +6,60 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* HDF5 gives a filter nowhere to keep anything, and a new codec would cost more than a chunk does.
- * So one is kept here between calls; a second thread that comes meanwhile makes its own. */
-static _Atomic(struct haul_codec *) spare_codec;
-
-__attribute__((destructor)) static void release_spare_codec(void)
-{
-    haul_codec_destroy(atomic_exchange(&spare_codec, NULL));
-}
+#define LARGEST_KEPT ((size_t)64 << 20) /* the chunk whose scratch is worth keeping */
 
 struct bytes {
     void *at;
     size_t size, capacity;
 };
 
-static enum haul_status allocate(struct bytes *bytes, size_t capacity, struct haul_error *error)
+/* Fresh memory would cost more than compressing a chunk does. */
+struct tools {
+    struct haul_codec *codec;
+    struct bytes scratch;
+};
+
+/* HDF5 gives a filter nowhere to keep anything, so one set is kept here between calls. A second
+ * thread that comes meanwhile makes its own. */
+static _Atomic(struct tools *) spare_tools;
+
+static void destroy_tools(struct tools *tools)
 {
-    *bytes = (struct bytes){malloc(capacity), capacity, capacity};
-    return bytes->at ? HAUL_OK : haul_fail(error, HAUL_NO_MEMORY, "out of memory for a chunk");
+    if (!tools)
+        return;
+    haul_codec_destroy(tools->codec);
+    free(tools->scratch.at);
+    free(tools);
+}
+
+__attribute__((destructor)) static void release_spare_tools(void)
+{
+    destroy_tools(atomic_exchange(&spare_tools, NULL));
+}
+
+static enum haul_status take_tools(struct tools **tools, struct haul_error *error)
+{
+    *tools = atomic_exchange(&spare_tools, NULL);
+    if (!*tools)
+        *tools = calloc(1, sizeof **tools);
+    if (!*tools)
+        return haul_fail(error, HAUL_NO_MEMORY, "out of memory for the filter");
+    return (*tools)->codec ? HAUL_OK : haul_codec_create(1, &(*tools)->codec, error);
+}
+
+/* What it held is lost. */
+static enum haul_status reserve(struct bytes *bytes, size_t capacity, struct haul_error *error)
+{
+    if (bytes->capacity >= capacity)
+        return HAUL_OK;
+    void *memory = malloc(capacity);
+    if (!memory)
+        return haul_fail(error, HAUL_NO_MEMORY, "out of memory for a chunk");
+    free(bytes->at);
+    *bytes = (struct bytes){memory, 0, capacity};
+    return HAUL_OK;
 }
 
 /* A fill that we were not told of is all but certain to be the least or the greatest value. Each
@@ -42,37 +77,45 @@ static enum haul_status declare_extremes(struct haul_codec *codec, const struct 
     return HAUL_OK;
 }
 
-static enum haul_status encode(struct haul_codec *codec, const struct haul_filter *filter,
-                               size_t chunk_size, struct bytes in, struct bytes *out,
-                               struct haul_error *error)
+static enum haul_status encode(struct tools *tools, const struct haul_filter *filter,
+                               size_t chunk_size, struct bytes *chunk, struct haul_error *error)
 {
-    if (in.size != chunk_size)
+    if (chunk->size != chunk_size)
         return haul_fail(error, HAUL_BAD_INPUT, "the chunk has %zu bytes, but its shape needs %zu",
-                         in.size, chunk_size);
+                         chunk->size, chunk_size);
     struct haul_settings settings = filter->settings;
     if (filter->fill_is_hidden && settings.bound > 0)
-        HAUL_TRY(declare_extremes(codec, &filter->chunk, in, &settings, error));
-    HAUL_TRY(allocate(out, haul_compress_bound(&filter->chunk), error));
-    return haul_compress(codec, &filter->chunk, in.at, &settings, out->at, out->capacity,
-                         &out->size, error);
+        HAUL_TRY(declare_extremes(tools->codec, &filter->chunk, *chunk, &settings, error));
+    struct bytes *stream = &tools->scratch;
+    HAUL_TRY(reserve(stream, haul_compress_bound(&filter->chunk), error));
+    HAUL_TRY(haul_compress(tools->codec, &filter->chunk, chunk->at, &settings, stream->at,
+                           stream->capacity, &stream->size, error));
+    HAUL_TRY(reserve(chunk, stream->size, error));
+    memcpy(chunk->at, stream->at, stream->size);
+    chunk->size = stream->size;
+    return HAUL_OK;
 }
 
 /* HDF5 trusts the size of what comes back, so a sound stream of another array must not pass. */
-static enum haul_status decode(struct haul_codec *codec, const struct haul_filter *filter,
-                               size_t chunk_size, struct bytes in, struct bytes *out,
-                               struct haul_error *error)
+static enum haul_status decode(struct tools *tools, const struct haul_filter *filter,
+                               size_t chunk_size, struct bytes *chunk, struct haul_error *error)
 {
     struct haul_info info;
-    HAUL_TRY(haul_inspect(in.at, in.size, &info, error));
+    HAUL_TRY(haul_inspect(chunk->at, chunk->size, &info, error));
     if (info.size != chunk_size || info.array.type != filter->chunk.type ||
         info.array.big_endian != filter->chunk.big_endian)
         return haul_fail(error, HAUL_DAMAGED, "the chunk does not belong to this dataset");
-    HAUL_TRY(allocate(out, chunk_size, error));
-    return haul_decompress(codec, in.at, in.size, out->at, out->capacity, error);
+    struct bytes stream = *chunk, values = {0};
+    HAUL_TRY(reserve(&values, chunk_size, error));
+    *chunk = (struct bytes){values.at, chunk_size, chunk_size};
+    enum haul_status status =
+        haul_decompress(tools->codec, stream.at, stream.size, chunk->at, chunk_size, error);
+    free(stream.at);
+    return status;
 }
 
 static enum haul_status convert(bool reading, const unsigned *parameters, size_t count,
-                                struct bytes in, struct bytes *out, struct haul_error *error)
+                                struct bytes *chunk, struct haul_error *error)
 {
     struct haul_filter filter;
     size_t chunk_size;
@@ -80,12 +123,11 @@ static enum haul_status convert(bool reading, const unsigned *parameters, size_t
     if (haul_array_size(&filter.chunk, &chunk_size, NULL) != HAUL_OK)
         return haul_fail(error, HAUL_BAD_INPUT,
                          "the dataset was created where the filter was not available");
-    struct haul_codec *codec = atomic_exchange(&spare_codec, NULL);
-    if (!codec)
-        HAUL_TRY(haul_codec_create(1, &codec, error));
-    enum haul_status status =
-        (reading ? decode : encode)(codec, &filter, chunk_size, in, out, error);
-    haul_codec_destroy(atomic_exchange(&spare_codec, codec));
+    struct tools *tools;
+    enum haul_status status = take_tools(&tools, error);
+    if (status == HAUL_OK)
+        status = (reading ? decode : encode)(tools, &filter, chunk_size, chunk, error);
+    destroy_tools(chunk_size > LARGEST_KEPT ? tools : atomic_exchange(&spare_tools, tools));
     return status;
 }
 
@@ -93,18 +135,15 @@ static enum haul_status convert(bool reading, const unsigned *parameters, size_t
 static size_t run(unsigned flags, size_t count, const unsigned parameters[], size_t size,
                   size_t *capacity, void **buffer)
 {
-    struct bytes in = {*buffer, size, *capacity};
-    struct bytes out = {0};
+    struct bytes chunk = {*buffer, size, *capacity};
     struct haul_error error;
-    if (convert(flags & HOST_READING, parameters, count, in, &out, &error) != HAUL_OK) {
-        free(out.at);
-        haul_host_report(__builtin_return_address(0), &error);
-        return 0;
-    }
-    free(in.at);
-    *buffer = out.at;
-    *capacity = out.capacity;
-    return out.size;
+    enum haul_status status = convert(flags & HOST_READING, parameters, count, &chunk, &error);
+    *buffer = chunk.at;
+    *capacity = chunk.capacity;
+    if (status == HAUL_OK)
+        return chunk.size;
+    haul_host_report(__builtin_return_address(0), &error);
+    return 0;
 }
 
 /* Refusals are made here and not in can_apply: HDF5 skips an optional filter that cannot apply,
