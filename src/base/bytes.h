@@ -8,6 +8,7 @@
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "Shorthaul needs a little-endian host");
+_Static_assert(sizeof(size_t) == sizeof(uint64_t), "Shorthaul needs a 64-bit host");
 
 /* Writers do not check for room. Each returns the position after what it wrote. */
 

@@ -2,8 +2,7 @@
 #define HAUL_CODEC_CHECKSUM_H
 
 #include "base/bytes.h"
-
-#define CHECKSUM_SIZE 8
+#include "codec/rules/format.h"
 
 /* Fuzzers cannot forge checksums, so their builds accept any and reach the parsers behind. */
 static inline bool checksum_matches(const uint8_t *stored, uint64_t computed)

@@ -4,6 +4,7 @@
 #include "base/float_mode.h"
 #include "base/integers.h"
 #include "codec/checksum.h"
+#include "codec/kernels/kernels.h"
 
 enum {
     MAGIC_SIZE = sizeof HAUL_STREAM_MAGIC - 1,

@@ -6,7 +6,6 @@
 
 enum {
     HEADER_PREFIX_SIZE = 8, /* the magic, the version and the header's size */
-    MAX_HEADER_SIZE = 1024,
 };
 
 /* Writes the header, and records its size and checksum in `plan`. */

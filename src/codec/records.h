@@ -10,13 +10,6 @@
 
 #include <stdatomic.h>
 
-enum {
-    RECORD_SIZE_FIELD = 4,
-    RECORD_FRAMING = RECORD_SIZE_FIELD + CHECKSUM_SIZE,
-    MAX_RECORD_GROWTH = RECORD_FRAMING + MAX_TILE_GROWTH,
-    INDEX_ENTRY_SIZE = 8,
-};
-
 /* The piece of an array that streams through at once: enough to busy every thread, and little
  * enough to stay in the cache. */
 struct portion haul_records_portion(const struct haul_codec *codec, const struct plan *plan,

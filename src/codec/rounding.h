@@ -1,14 +1,9 @@
-/* From a double to a value of the array's type. */
+/* From a double to a value of the array's type: to_type gives the nearest, and this the next below.
+ */
 #ifndef HAUL_CODEC_ROUNDING_H
 #define HAUL_CODEC_ROUNDING_H
 
-#include <math.h>
-#include <stddef.h>
-
-static inline double to_type(double value, size_t value_size)
-{
-    return value_size == sizeof(float) ? (float)value : value;
-}
+#include "codec/rules/grid.h"
 
 static inline double down_to_type(double value, size_t value_size)
 {

@@ -2,7 +2,7 @@
 #ifndef HAUL_CODEC_SURVEY_H
 #define HAUL_CODEC_SURVEY_H
 
-#include "codec/extremes.h"
+#include "codec/rules/extremes.h"
 
 #include <shorthaul/codec.h>
 

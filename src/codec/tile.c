@@ -4,12 +4,6 @@
 #include "codec/stages/quantize.h"
 #include "codec/stages/transpose.h"
 
-/* A costly patch takes 5 to 10 bytes. Up to one in this many values, larger codes are not tried. */
-#define VALUES_PER_PATCH 256
-/* Rounding misses one value in this many where the step is some 8 units in the last place. With
- * fewer misses, storing every value exactly would cost more bits than the patches do. */
-#define VALUES_PER_MISS 16
-
 /* The smallest payload so far. Later attempts are written to the workspace's `rival`. */
 struct contest {
     struct workspace *work;
@@ -50,10 +44,9 @@ static bool try_patched(struct contest *contest, const struct grid *grid, struct
 {
     size_t count = box_count(dense);
     for (; form.size <= dense->value_size; form.size *= 2) {
-        if (!haul_grid_form_holds(form, dense->value_size, form.base))
+        if (!form_holds(form, dense->value_size, form.base))
             continue;
-        bool largest = form.size == dense->value_size;
-        size_t patches = largest ? count / 2 : count / VALUES_PER_PATCH;
+        size_t patches = patch_allowance(form, dense->value_size, count);
         uint8_t *out = begin_attempt(contest, QUANTIZED_PATH);
         uint8_t *end =
             haul_quantize_encode_patched(contest->work, grid, form, dense, &patches, out);
@@ -76,14 +69,14 @@ static void try_exact(struct contest *contest, const struct box *dense)
 {
     struct workspace *work = contest->work;
     struct list values = {dense->origin, box_count(dense), dense->value_size};
-    struct predictor axes = haul_lorenzo_axes(dense);
+    struct predictor axes = axes_of(dense->planes, dense->rows, dense->columns);
     size_t parts = values.size / sizeof(uint32_t);
     struct list words = {values.at, values.count * parts, sizeof(uint32_t)};
     size_t components = haul_lorenzo_components(work->kernels, words, parts);
     if (components > 1) {
         haul_transpose(values, components, work->rearranged);
         values.at = work->rearranged;
-        axes = haul_transposed_axes(&axes, components);
+        axes = axes_within(&axes, components);
     }
     uint8_t *out = begin_exact(contest, 0, components);
     end_attempt(contest, haul_fold_encode(work, values, &axes, out));

@@ -6,8 +6,6 @@
 #include "codec/stages.h"
 #include "codec/workspace.h"
 
-#define MAX_TILE_GROWTH 1 /* a payload is at most this much larger than its values */
-
 /* `payload` has tile_room bytes. `ahead` is the tile that comes next, or NULL. Returns the size. */
 size_t haul_tile_encode(struct workspace *work, const struct recipe *recipe, const struct box *box,
                         const struct box *ahead, uint8_t *payload);

@@ -91,19 +91,6 @@ bool haul_tiling_adopt(const struct haul_array *array, const size_t tile[AXES],
     return length <= MAX_TILE_LENGTH && tiling->band_size <= MAX_BAND_SIZE;
 }
 
-/* Gives the coordinates of a tile's first value, and returns its byte offset in the array.
- * The tile after the last starts at the end of the array. */
-static size_t locate(const struct tiling *tiling, size_t number, size_t corner[AXES])
-{
-    const size_t *along = tiling->tiles_along;
-    corner[COLUMNS] = number % along[COLUMNS] * tiling->tile[COLUMNS];
-    corner[ROWS] = number / along[COLUMNS] % along[ROWS] * tiling->tile[ROWS];
-    corner[PLANES] = smaller(number / along[COLUMNS] / along[ROWS] * tiling->tile[PLANES],
-                             tiling->extent[PLANES]);
-    size_t row = corner[PLANES] * tiling->extent[ROWS] + corner[ROWS];
-    return (row * tiling->extent[COLUMNS] + corner[COLUMNS]) * tiling->value_size;
-}
-
 struct portion haul_tiling_portion(const struct tiling *tiling, size_t first_tile, size_t size)
 {
     struct portion portion = {.first_tile = first_tile};
@@ -111,21 +98,18 @@ struct portion haul_tiling_portion(const struct tiling *tiling, size_t first_til
         return portion;
     size_t bands_left = (tiling->tile_count - first_tile) / tiling->tiles_per_band;
     size_t bands = smaller(bands_left, larger(1, size / tiling->band_size));
-    size_t corner[AXES];
+    size_t shape[AXES];
     portion.tile_count = bands * tiling->tiles_per_band;
-    portion.offset = locate(tiling, first_tile, corner);
-    portion.size = locate(tiling, first_tile + portion.tile_count, corner) - portion.offset;
+    portion.offset = locate_tile(tiling, first_tile, shape);
+    portion.size = locate_tile(tiling, first_tile + portion.tile_count, shape) - portion.offset;
     return portion;
 }
 
 struct box haul_tiling_box(const struct tiling *tiling, const struct portion *portion,
                            const void *values, size_t number)
 {
-    size_t corner[AXES];
-    size_t offset = locate(tiling, number, corner) - portion->offset;
     size_t shape[AXES];
-    for (size_t axis = 0; axis < AXES; axis++)
-        shape[axis] = smaller(tiling->tile[axis], tiling->extent[axis] - corner[axis]);
+    size_t offset = locate_tile(tiling, number, shape) - portion->offset;
     struct box box = dense_box((const uint8_t *)values + offset, tiling->value_size, shape[PLANES],
                                shape[ROWS], shape[COLUMNS]);
     size_t row_stride = tiling->extent[COLUMNS] * tiling->value_size;

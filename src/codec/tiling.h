@@ -6,23 +6,9 @@
 #define HAUL_CODEC_TILING_H
 
 #include "codec/box.h"
+#include "codec/rules/format.h"
 
 #include <shorthaul/codec.h>
-
-enum {
-    PLANES,
-    ROWS,
-    COLUMNS,
-    AXES,
-};
-
-struct tiling {
-    size_t value_size;
-    size_t extent[AXES]; /* the array, seen as three axes */
-    size_t tile[AXES];
-    size_t tiles_along[AXES];
-    size_t tile_count, tiles_per_band, band_size;
-};
 
 /* Whole bands: some tiles, and the bytes of the array that they cover. */
 struct portion {

@@ -8,7 +8,7 @@
 /* clang-format off */
 #define ZEROS "\0\0\0"                          /* packed: every word is 0 */
 #define ONE "\4\0\0" "\1\0\0\0" "\1" "\1\0\0\0" /* packed: the first word is 1 */
-#define FOLDED "\0" "\0\0\0\0" "\0" ZEROS
+#define FOLDED_ZEROS "\0" "\0\0\0\0" "\0" ZEROS
 #define BASE "\0\0\0\0\0\0\0\0"
 /* clang-format on */
 
@@ -55,17 +55,17 @@ static void a_malformed_payload_is_refused(void **state)
         enum haul_status verdict;
         struct cursor payload;
     } cases[] = {
-        {"folded zeros", HAUL_OK, PAYLOAD("\x38" FOLDED)},
-        {"a spare byte", HAUL_DAMAGED, PAYLOAD("\x38" FOLDED "\0")},
-        {"a missing stage", HAUL_DAMAGED, PAYLOAD("\x30" FOLDED)},
-        {"an unknown stage", HAUL_DAMAGED, PAYLOAD("\x78" FOLDED)},
+        {"folded zeros", HAUL_OK, PAYLOAD("\x38" FOLDED_ZEROS)},
+        {"a spare byte", HAUL_DAMAGED, PAYLOAD("\x38" FOLDED_ZEROS "\0")},
+        {"a missing stage", HAUL_DAMAGED, PAYLOAD("\x30" FOLDED_ZEROS)},
+        {"an unknown stage", HAUL_DAMAGED, PAYLOAD("\x78" FOLDED_ZEROS)},
         {"an unknown form", HAUL_DAMAGED, PAYLOAD("\x38" "\x40" "\0\0\0\0" "\0" ZEROS)},
 
-        {"one component", HAUL_OK, PAYLOAD("\x3a" "\1" FOLDED)},
-        {"no components", HAUL_DAMAGED, PAYLOAD("\x3a" "\0" FOLDED)},
+        {"one component", HAUL_OK, PAYLOAD("\x3a" "\1" FOLDED_ZEROS)},
+        {"no components", HAUL_DAMAGED, PAYLOAD("\x3a" "\0" FOLDED_ZEROS)},
 
-        {"no repeats", HAUL_OK, PAYLOAD("\x3c" ZEROS ZEROS FOLDED)},
-        {"a repeat of nothing", HAUL_DAMAGED, PAYLOAD("\x3c" ONE ZEROS FOLDED)},
+        {"no repeats", HAUL_OK, PAYLOAD("\x3c" ZEROS ZEROS FOLDED_ZEROS)},
+        {"a repeat of nothing", HAUL_DAMAGED, PAYLOAD("\x3c" ONE ZEROS FOLDED_ZEROS)},
 
         {"codes of 2 bytes", HAUL_OK, PAYLOAD("\x31" "\2" BASE "\0\0" "\0" ONE)},
         {"codes of 3 bytes", HAUL_DAMAGED, PAYLOAD("\x31" "\3" BASE "\0\0" "\0" ONE)},
@@ -80,9 +80,9 @@ static void a_malformed_payload_is_refused(void **state)
         {"four lags", HAUL_DAMAGED, PAYLOAD("\x31" "\2" BASE "\0\0" "\4" "\1\0\1\0\1\0\1\0" ONE)},
 
         {"a patch on every value", HAUL_OK,
-         PAYLOAD("\x31" "\2" BASE "\x20\0" "\0" ZEROS ZEROS ZEROS FOLDED)},
+         PAYLOAD("\x31" "\2" BASE "\x20\0" "\0" ZEROS ZEROS ZEROS FOLDED_ZEROS)},
         {"a patch past the end", HAUL_DAMAGED,
-         PAYLOAD("\x31" "\2" BASE "\x20\0" "\0" ZEROS ONE ZEROS FOLDED)},
+         PAYLOAD("\x31" "\2" BASE "\x20\0" "\0" ZEROS ONE ZEROS FOLDED_ZEROS)},
     };
     /* clang-format on */
     for (size_t index = 0; index < COUNT_OF(cases); index++)
@@ -92,8 +92,8 @@ static void a_malformed_payload_is_refused(void **state)
 /* A decoder in bounded memory relies on this limit, so every decoder must hold streams to it. */
 static void a_payload_larger_than_its_values_is_refused(void **state)
 {
-    expect_verdict(*state, 3, PAYLOAD("\x38" FOLDED), HAUL_OK, "10 bytes for 3 values");
-    expect_verdict(*state, 2, PAYLOAD("\x38" FOLDED), HAUL_DAMAGED, "10 bytes for 2 values");
+    expect_verdict(*state, 3, PAYLOAD("\x38" FOLDED_ZEROS), HAUL_OK, "10 bytes for 3 values");
+    expect_verdict(*state, 2, PAYLOAD("\x38" FOLDED_ZEROS), HAUL_DAMAGED, "10 bytes for 2 values");
 }
 
 int main(void)

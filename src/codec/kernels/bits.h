@@ -49,8 +49,7 @@ static void fold_words(const uint32_t *source, size_t count, struct fold fold, u
 {
     for (size_t at = 0; at < count; at += LANES) {
         words value = load(source + at);
-        value = fold.sign_last ? (value << 1 >> fold.shift) | value >> 31 : value >> fold.shift;
-        store(folded + at, value - fold.base);
+        store(folded + at, FOLDED(value, fold));
     }
 }
 
@@ -58,8 +57,7 @@ static void unfold_words(const uint32_t *folded, size_t count, struct fold fold,
 {
     for (size_t at = 0; at < count; at += LANES) {
         words value = load(folded + at) + fold.base;
-        store(target + at,
-              fold.sign_last ? (value >> 1 << fold.shift) | value << 31 : value << fold.shift);
+        store(target + at, UNFOLDED(value, fold));
     }
 }
 

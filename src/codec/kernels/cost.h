@@ -1,9 +1,4 @@
-/* Estimates of what packing would cost. Included once for each size by words.h.
- *
- * The bits of a float are nearly linear in its logarithm, so converting gives log2(1 + residual),
- * plus a constant that no comparison sees. */
-
-#define BITS_PER_COST ((1U << 23) / COST_UNIT)
+/* Estimates of what packing would cost. Included once for each size by words.h. */
 
 static uint32_t NAMED(block_cost)(const void *source, struct sample sample,
                                   const struct predictor *predictor)
@@ -45,5 +40,3 @@ static uint32_t NAMED(word_cost)(const void *source, struct sample sample, size_
     }
     return sum_of_lanes(cost);
 }
-
-#undef BITS_PER_COST

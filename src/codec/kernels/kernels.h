@@ -8,54 +8,21 @@
 
 #include "base/cpu.h"
 #include "codec/box.h"
-#include "codec/extremes.h"
 #include "codec/kernels/prefetch.h"
-#include "codec/validity.h"
+#include "codec/rules/choices.h"
+#include "codec/rules/extremes.h"
 
 #include <shorthaul/codec.h>
 
 enum {
-    MAX_TILE_LENGTH = 32768, /* values; also the most that a predictor's lags may add up to */
-    BLOCK_LENGTH = 32,       /* words that share a width */
-    PLANE_SIZE = 4,          /* bytes: one bit of each word of a block */
-    PACK_OVERRUN = 128,      /* bytes that packing may overwrite after its output */
-    MAX_LAGS = 3,
+    PACK_OVERRUN = 128,   /* bytes that packing may overwrite after its output */
     MIN_SPAN_LENGTH = 32, /* of a box given to a kernel: the longest vector */
-};
-
-/* The Lorenzo predictor: the residual is the words, differenced once at each lag. */
-struct predictor {
-    unsigned lag_count;
-    size_t lags[MAX_LAGS];
-};
-
-/* Adding `magic`, a number whose ulp is 1, rounds x / step to a whole code and leaves that code in
- * the low bits of the sum. So one addition replaces a conversion, whose overflow differs between
- * CPUs, and the high bits of the sum show whether the code is in range. Each double here is
- * exactly a value of the array's type. */
-struct quantizer {
-    double step, inverse, bound, magic;
-    uint64_t window, fixed_bits; /* a sum in range has those bits of `window` */
-    uint64_t origin;             /* the sum that is stored as zero */
-    struct validity validity;
-};
-
-/* An exact rearrangement of floating-point bits that makes their differences small. */
-struct fold {
-    unsigned shift; /* low bits dropped, since they are zero in every word */
-    bool sign_last; /* the top bit moves to the bottom */
-    uint32_t base;  /* subtracted afterwards */
 };
 
 /* Stretches [starts[i], ends[i]) of a tile, in order. */
 struct stretches {
     uint16_t *starts, *ends;
     size_t count;
-};
-
-/* Blocks that stand for a whole array: `count` of them, from word `first`, `stride` apart. */
-struct sample {
-    size_t first, stride, count;
 };
 
 /* Codes of 2 or 4 bytes lie in `low`. Those of 8 bytes have their upper halves in `high`. */
@@ -125,8 +92,6 @@ struct kernels {
     uint64_t (*checksum)(const void *bytes, size_t size);
 };
 
-#define COST_UNIT 16
-
 /* The CPU must have `isa`. */
 const struct kernels *haul_kernels(enum haul_isa isa);
 
@@ -143,12 +108,6 @@ static inline const struct word_kernels *word_kernels(const struct kernels *kern
                                                       size_t word_size)
 {
     return word_size == sizeof(uint16_t) ? &kernels->u16 : &kernels->u32;
-}
-
-/* The mask of the values, of `count` in all, that exist in the block at `first`. */
-static inline uint32_t present_in_block(size_t first, size_t count)
-{
-    return (uint32_t)(((uint64_t)1 << smaller(count - first, BLOCK_LENGTH)) - 1);
 }
 
 #endif

@@ -2,39 +2,15 @@
 
 #include "base/integers.h"
 
-#include <math.h>
-
-enum {
-    FLAGS_PER_WORD = 16,
-    FLAG_BITS = 1,
-    MIN_VALUES = 64,
-    DISTANCE_BITS = 14,  /* what a repeat usually costs */
-    MAX_TABLE_BITS = 14, /* so that the table stays in the first-level cache */
-};
-
-/* Fibonacci hashing. A float's variety may lie in its high bits alone, so those are mixed down. */
-static size_t hash(uint64_t value, unsigned bits)
-{
-    return ((value ^ value >> 29) * 0x9e3779b97f4a7c15U) >> (64 - bits);
-}
-
-/* Empties a table for `count` values, and returns its size in bits. */
-static unsigned clear_table(struct workspace *work, size_t count)
-{
-    unsigned bits = (unsigned)smaller(bit_length((uint32_t)count - 1) + 1, MAX_TABLE_BITS);
-    memset(work->last_seen, 0, sizeof *work->last_seen << bits);
-    return bits;
-}
-
 /* Gives for each value the last earlier position with the same hash, or 0 if there is none. */
 INLINE void find_candidates(struct workspace *work, const uint8_t *values, size_t count,
                             size_t size, uint16_t *candidates)
 {
-    unsigned bits = clear_table(work, count);
-    uint16_t *last_seen = work->last_seen;
+    unsigned bits = hash_bits(count);
+    uint16_t *last_seen = memset(work->last_seen, 0, sizeof *last_seen << bits);
 #pragma GCC unroll 4
     for (size_t at = 0; at < count; at++) {
-        uint16_t *entry = &last_seen[hash(load_integer(values + at * size, size), bits)];
+        uint16_t *entry = &last_seen[hash_of(load_integer(values + at * size, size), bits)];
         candidates[at] = *entry;
         *entry = (uint16_t)at;
     }
@@ -45,55 +21,36 @@ INLINE bool are_equal(const uint8_t *values, size_t first, size_t second, size_t
     return load_integer(values + first * size, size) == load_integer(values + second * size, size);
 }
 
-/* Estimated shares of a tile's values. */
-struct redundancy {
-    double runs;    /* equal to the one before */
-    double repeats; /* of the others, equal to an earlier one */
-};
-
-/* If a share p of n values are repeats, then s samples hold about p s^2 / n pairs. So 5 sqrt(n)
- * samples find several wherever p is large enough to matter. */
-INLINE struct redundancy sample_redundancy(struct workspace *work, const uint8_t *values,
-                                           size_t count, size_t size)
+INLINE struct repeat_census take_census(struct workspace *work, const uint8_t *values, size_t count,
+                                        size_t size)
 {
-    size_t stride = (size_t)sqrt((double)count) / 5;
-    size_t samples = (count - 1) / stride;
+    struct repeat_census census = {.stride = repeat_sample_stride(count)};
+    census.samples = (uint32_t)(count - 1) / census.stride;
     uint8_t *sampled = work->distinct;
     uint16_t *in_run = work->lists[0];
     uint16_t *candidates = work->lists[1];
-    size_t runs = 0;
-    for (size_t sample = 0; sample < samples; sample++) {
-        size_t jitter = (uint16_t)(sample * sample * 0x9e37U) * stride >> 16;
-        const uint8_t *before = values + (sample * stride + jitter) * size;
-        uint64_t value = load_integer(before + size, size);
-        bool continues = value == load_integer(before, size);
+    for (uint32_t sample = 0; sample < census.samples; sample++) {
+        const uint8_t *at = values + repeat_sample_place(sample, census.stride) * size;
+        uint64_t value = load_integer(at, size);
+        bool continues = value == load_integer(at - size, size);
         put_integer(sampled + sample * size, value, size);
         in_run[sample] = continues;
-        runs += continues;
+        census.runs += continues;
     }
-    find_candidates(work, sampled, samples, size, candidates);
-    size_t pairs = 0;
-    for (size_t sample = 1; sample < samples; sample++)
-        pairs += !in_run[sample] & are_equal(sampled, sample, candidates[sample], size);
-    /* With c earlier copies of a value on average, it has at least one with chance c / (1 + c). */
-    double copies = (double)(pairs * stride) / (double)(samples - runs + 1);
-    return (struct redundancy){(double)runs / (double)samples, copies / (1 + copies)};
+    find_candidates(work, sampled, census.samples, size, candidates);
+    for (size_t sample = 1; sample < census.samples; sample++)
+        census.pairs += !in_run[sample] & are_equal(sampled, sample, candidates[sample], size);
+    return census;
 }
 
 bool haul_dedupe_promising(struct workspace *work, struct list values, size_t size)
 {
-    const double worthwhile = 0.06; /* of the size, for a stage this slow */
-    if (values.count < MIN_VALUES || size < values.count)
+    if (!repeats_may_matter(values.count, size))
         return false;
-    struct redundancy found =
-        values.size == sizeof(float)
-            ? sample_redundancy(work, values.at, values.count, sizeof(float))
-            : sample_redundancy(work, values.at, values.count, sizeof(double));
-    double bits = 8 * (double)size / (double)values.count;
-    /* Each end of a run widens a whole block, which matters if the values between runs are wide. */
-    if (found.runs > 0.125 && bits > DISTANCE_BITS * (1 - found.runs / 2))
-        return true;
-    return found.repeats * (bits - DISTANCE_BITS) - FLAG_BITS > worthwhile * bits;
+    struct repeat_census census = values.size == sizeof(float)
+                                      ? take_census(work, values.at, values.count, sizeof(float))
+                                      : take_census(work, values.at, values.count, sizeof(double));
+    return dedupe_is_promising(census, values.count, size);
 }
 
 /* Lists the positions, below `count`, of the flags that equal `wanted`, and returns how many there

@@ -2,29 +2,6 @@
  * costs only a carry now and then, and every later stage works on 32 bits. */
 #include "codec/stages/fold.h"
 
-enum {
-    SIGN_LAST = 0x20,
-    SHIFT_MASK = 0x1f,
-    /* A sign on top widens its block by several bits when it changes; at the bottom it costs one
-     * bit in every block. They break even near one change in this many values. */
-    VALUES_PER_SIGN_CHANGE = 128,
-};
-
-static struct fold choose_fold(const struct kernels *kernels, const uint32_t *words, size_t count,
-                               bool has_sign)
-{
-    size_t sign_changes;
-    uint32_t seen = kernels->scan(words, count, &sign_changes);
-    struct fold fold = {
-        .shift = (unsigned)__builtin_ctz(seen | 0x80000000U),
-        .sign_last = has_sign && sign_changes > count / VALUES_PER_SIGN_CHANGE,
-    };
-    uint32_t first[BLOCK_LENGTH];
-    kernels->fold(words, 1, fold, first);
-    fold.base = first[0];
-    return fold;
-}
-
 struct half {
     const uint32_t *source;
     uint32_t *folded;
@@ -34,7 +11,9 @@ struct half {
 static uint8_t *encode_half(struct workspace *work, struct half half, size_t count,
                             const struct predictor *axes, uint8_t *out)
 {
-    struct fold fold = choose_fold(work->kernels, half.source, count, half.has_sign);
+    size_t sign_changes;
+    uint32_t seen = work->kernels->scan(half.source, count, &sign_changes);
+    struct fold fold = choose_fold(half.source[0], seen, half.has_sign ? sign_changes : 0, count);
     work->kernels->fold(half.source, count, fold, half.folded);
     out = put_integer(out, fold.shift | (fold.sign_last ? SIGN_LAST : 0), 1);
     out = put_integer(out, fold.base, sizeof fold.base);

@@ -4,11 +4,6 @@
 
 #include "codec/stages/pack.h"
 
-#define MAX_COMPONENTS 16
-
-/* The lag of each axis of `box` that is longer than 1. */
-struct predictor haul_lorenzo_axes(const struct box *box);
-
 /* The number of interleaved components, such as 3 for x, y, z, or 1 if there seem to be none.
  * Each value is `parts` of the words. */
 size_t haul_lorenzo_components(const struct kernels *kernels, struct list words, size_t parts);

@@ -3,15 +3,13 @@
 
 #include "base/integers.h"
 
-#define SIZE_FIELD 3
-
 uint8_t *haul_pack_encode(struct workspace *work, struct list words,
                           const struct predictor *predictor, uint8_t *out)
 {
-    uint8_t *planes = out + SIZE_FIELD;
+    uint8_t *planes = out + PLANES_SIZE_FIELD;
     uint8_t *end = word_kernels(work->kernels, words.size)
                        ->pack(words.at, words.count, predictor, &work->ahead, work->widths, planes);
-    put_integer(out, (size_t)(end - planes), SIZE_FIELD);
+    put_integer(out, (size_t)(end - planes), PLANES_SIZE_FIELD);
     if (end == planes)
         return end;
     size_t blocks = divide_up(words.count, BLOCK_LENGTH);
@@ -42,7 +40,7 @@ static bool decode_widths(struct workspace *work, struct reader *in, size_t bloc
 bool haul_pack_decode(struct workspace *work, struct reader *in, const struct predictor *predictor,
                       struct list words)
 {
-    size_t size = take_integer(in, SIZE_FIELD);
+    size_t size = take_integer(in, PLANES_SIZE_FIELD);
     const uint8_t *planes = take_bytes(in, size);
     if (in->overrun)
         return false;

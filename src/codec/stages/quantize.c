@@ -2,11 +2,6 @@
 
 #include "codec/stages/patches.h"
 
-enum {
-    BASE_SAMPLES = 8,
-    PATCH_COUNT_FIELD = 2,
-};
-
 static uint8_t *put_form(uint8_t *out, struct code_form form, size_t patch_count)
 {
     out = put_integer(out, form.size, 1);
@@ -43,73 +38,21 @@ static double value_at(const struct box *box, size_t plane, size_t row, size_t c
     return narrow;
 }
 
-/* Gives the codes of a few scattered values, and returns how many there are. */
-static size_t sample_codes(const struct grid *grid, const struct box *box,
-                           int64_t codes[BASE_SAMPLES])
-{
-    size_t count = 0;
-    for (size_t sample = 0; sample < BASE_SAMPLES; sample++) {
-        double value = value_at(box, sample * box->planes / BASE_SAMPLES,
-                                sample * 3 % BASE_SAMPLES * box->rows / BASE_SAMPLES,
-                                sample * 5 % BASE_SAMPLES * box->columns / BASE_SAMPLES);
-        count += haul_grid_code(grid, box->value_size, value, &codes[count]);
-    }
-    return count;
-}
-
-/* The median of the distinct codes, in which an undeclared fill counts once. It is found by rank,
- * since sorting would branch on the data. */
-static int64_t typical_code(const int64_t *codes, size_t count)
-{
-    bool first[BASE_SAMPLES];
-    size_t distinct = 0;
-    for (size_t index = 0; index < count; index++) {
-        first[index] = true;
-        for (size_t earlier = 0; earlier < index; earlier++)
-            first[index] &= codes[earlier] != codes[index];
-        distinct += first[index];
-    }
-    int64_t median = 0;
-    for (size_t index = 0; index < count; index++) {
-        size_t rank = 0;
-        for (size_t other = 0; other < count; other++)
-            rank += first[other] & (codes[other] < codes[index]);
-        median = rank == distinct / 2 ? codes[index] : median;
-    }
-    return median;
-}
-
-/* Whether `form` holds all of `codes` but those equal to one stray, which may be a fill. */
-static bool suits(struct code_form form, size_t value_size, const int64_t *codes, size_t count)
-{
-    const int64_t *stray = NULL;
-    for (size_t index = 0; index < count; index++) {
-        if (haul_grid_form_holds(form, value_size, codes[index]))
-            continue;
-        if (stray && *stray != codes[index])
-            return false;
-        stray = &codes[index];
-    }
-    return haul_grid_form_holds(form, value_size, form.base);
-}
-
 struct code_form haul_quantize_guess_form(const struct grid *grid, const struct box *box)
 {
-    int64_t codes[BASE_SAMPLES];
-    size_t count = sample_codes(grid, box, codes);
-    struct code_form form = {sizeof(uint16_t), typical_code(codes, count) / 2 * 2};
-    while (form.size < box->value_size && !suits(form, box->value_size, codes, count))
-        form.size *= 2;
-    return haul_grid_form_holds(form, box->value_size, form.base)
-               ? form
-               : (struct code_form){form.size, 0};
+    double values[FORM_SAMPLES];
+    for (size_t sample = 0; sample < FORM_SAMPLES; sample++)
+        values[sample] = value_at(box, form_sample_place(sample, PLANES, box->planes),
+                                  form_sample_place(sample, ROWS, box->rows),
+                                  form_sample_place(sample, COLUMNS, box->columns));
+    return choose_form(grid, box->value_size, values);
 }
 
 static uint8_t *encode_codes(struct workspace *work, struct codes codes, const struct box *box,
                              uint8_t *out)
 {
     struct list low = low_words(codes, box_count(box));
-    struct predictor axes = haul_lorenzo_axes(box);
+    struct predictor axes = axes_of(box->planes, box->rows, box->columns);
     if (axes.lag_count == 1) {
         size_t components = haul_lorenzo_components(work->kernels, low, 1);
         if (components > 1)
@@ -124,7 +67,7 @@ static uint8_t *encode_codes(struct workspace *work, struct codes codes, const s
 uint8_t *haul_quantize_encode_plain(struct workspace *work, const struct grid *grid,
                                     struct code_form form, const struct box *box, uint8_t *out)
 {
-    struct quantizer quantizer = haul_grid_quantizer(grid, box->value_size, form);
+    struct quantizer quantizer = quantizer_of(grid, box->value_size, form);
     struct codes codes = codes_in(work, form);
     if (has_exceptions(&quantizer.validity) || form.size > sizeof(uint32_t) ||
         first_span(box).length < MIN_SPAN_LENGTH ||
@@ -136,8 +79,7 @@ uint8_t *haul_quantize_encode_plain(struct workspace *work, const struct grid *g
 
 void haul_quantize_snap(const struct workspace *work, const struct grid *grid, struct list values)
 {
-    struct quantizer whole =
-        haul_grid_quantizer(grid, values.size, (struct code_form){values.size, 0});
+    struct quantizer whole = whole_quantizer(grid, values.size);
     value_kernels(work->kernels, values.size)->snap(values.at, values.count, &whole);
 }
 
@@ -146,7 +88,7 @@ uint8_t *haul_quantize_encode_patched(struct workspace *work, const struct grid 
                                       size_t *costly_patches, uint8_t *out)
 {
     struct list values = {dense->origin, box_count(dense), dense->value_size};
-    struct quantizer quantizer = haul_grid_quantizer(grid, values.size, form);
+    struct quantizer quantizer = quantizer_of(grid, values.size, form);
     struct codes codes = codes_in(work, form);
     if (quantizer.validity.limited) /* so that values which end on a limit make stretches */
         haul_quantize_snap(work, grid, values);
@@ -174,8 +116,7 @@ static bool take_form(struct reader *in, struct list values, struct code_form *f
     form->size = take_integer(in, 1);
     form->base = (int64_t)take_integer(in, sizeof form->base);
     *patch_count = take_integer(in, PATCH_COUNT_FIELD);
-    return (form->size == 2 || form->size == 4 || form->size == values.size) &&
-           haul_grid_form_holds(*form, values.size, form->base) && *patch_count <= values.count;
+    return form_is_sound(*form, values.size) && *patch_count <= values.count;
 }
 
 /* The ends of a span cannot bypass the cache, so only they are fetched. */
@@ -208,7 +149,7 @@ bool haul_quantize_decode(struct workspace *work, const struct grid *grid, struc
         (codes.size > sizeof(uint32_t) &&
          !haul_lorenzo_decode(work, in, high_words(codes, values.count))))
         return false;
-    struct quantizer quantizer = haul_grid_quantizer(grid, values.size, form);
+    struct quantizer quantizer = quantizer_of(grid, values.size, form);
     struct box scratch =
         dense_box(values.at, values.size, 1, 1, larger(values.count, MIN_SPAN_LENGTH));
     value_kernels(work->kernels, values.size)

@@ -31,12 +31,3 @@ void haul_untranspose(const void *grouped, size_t components, struct list interl
     else
         move_values(interleaved.at, groups, interleaved.count, components, sizeof(double), false);
 }
-
-struct predictor haul_transposed_axes(const struct predictor *axes, size_t components)
-{
-    struct predictor within = {1, {1}};
-    for (unsigned axis = 0; axis < axes->lag_count; axis++)
-        if (axes->lags[axis] > components && axes->lags[axis] % components == 0)
-            within.lags[within.lag_count++] = axes->lags[axis] / components;
-    return within;
-}

@@ -9,7 +9,4 @@
 void haul_transpose(struct list interleaved, size_t components, void *grouped);
 void haul_untranspose(const void *grouped, size_t components, struct list interleaved);
 
-/* What the lags of `axes` become within one component. */
-struct predictor haul_transposed_axes(const struct predictor *axes, size_t components);
-
 #endif

@@ -36,11 +36,11 @@ static void draw_values(struct trial *trial, size_t largest_code)
     while (form.size < largest_code && unusually(trial, 2))
         form.size *= 2;
     int64_t code;
-    if (haul_grid_code(&grid, trial->size, value_at(trial, 0), &code))
+    if (code_of_value(&grid, trial->size, value_at(trial, 0), &code))
         form.base = code / 2 * 2;
-    if (!haul_grid_form_holds(form, trial->size, form.base))
+    if (!form_holds(form, trial->size, form.base))
         form.base = 0;
-    trial->quantizer = haul_grid_quantizer(&grid, trial->size, form);
+    trial->quantizer = quantizer_of(&grid, trial->size, form);
     trial->codes = (struct codes){form.size, trial->work.low, trial->work.high};
 }
 

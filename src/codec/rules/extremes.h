@@ -1,8 +1,8 @@
 /* The ends of a set of values. */
-#ifndef HAUL_CODEC_EXTREMES_H
-#define HAUL_CODEC_EXTREMES_H
+#ifndef HAUL_CODEC_RULES_EXTREMES_H
+#define HAUL_CODEC_RULES_EXTREMES_H
 
-#include <math.h>
+#include "base/portable.h"
 
 /* The two largest distinct values, and the same of the negated values; -infinity if absent. */
 struct extremes {
@@ -11,7 +11,7 @@ struct extremes {
 
 #define NO_EXTREMES ((struct extremes){{-INFINITY, -INFINITY}, {-INFINITY, -INFINITY}})
 
-static inline void keep_largest_two(double largest[2], double value)
+PORTABLE void keep_largest_two(double largest[2], double value)
 {
     if (value > largest[0]) {
         largest[1] = largest[0];
@@ -21,7 +21,7 @@ static inline void keep_largest_two(double largest[2], double value)
     }
 }
 
-static inline void merge_extremes(struct extremes *into, const struct extremes *other)
+PORTABLE void merge_extremes(struct extremes *into, const struct extremes *other)
 {
     for (int place = 0; place < 2; place++) {
         keep_largest_two(into->top, other->top[place]);
