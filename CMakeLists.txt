@@ -4,6 +4,7 @@ project(Shorthaul VERSION 0.1.0 DESCRIPTION "Makes HPC programs move less data" 
 option(SHORTHAUL_COMMAND "Build the shorthaul command (needs Jansson)" ON)
 option(SHORTHAUL_PYTHON "Build the Python extension, as `pip install .` does" OFF)
 option(SHORTHAUL_FORTRAN "Build the Fortran module, if there is a compiler for it" ON)
+option(SHORTHAUL_CUDA "Build the CUDA kernels, if there is an nvcc" ON)
 option(SHORTHAUL_TESTS "Build the tests" OFF)
 option(SHORTHAUL_BENCHMARKS "Build the benchmarks" OFF)
 option(SHORTHAUL_FUZZERS "Build the fuzzers (needs Clang)" OFF)
@@ -12,6 +13,7 @@ set(SHORTHAUL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as addres
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
+include(cmake/Gpu.cmake)
 
 # The build tree has the layout of an installation, so programs find their parts in one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
@@ -19,6 +21,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR}
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
 
 add_subdirectory(src/base)
+add_subdirectory(src/gpu)
 add_subdirectory(src/codec)
 add_subdirectory(src/filter)
 include(cmake/Library.cmake)

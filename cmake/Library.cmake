@@ -9,8 +9,8 @@ add_library(shorthaul SHARED)
 add_library(shorthaul_static STATIC)
 foreach(library shorthaul shorthaul_static)
   target_sources(${library} PRIVATE
-    $<TARGET_OBJECTS:haul_base> $<TARGET_OBJECTS:haul_codec> $<TARGET_OBJECTS:haul_filter>
-    $<TARGET_OBJECTS:haul_fortran_shim>)
+    $<TARGET_OBJECTS:haul_base> $<TARGET_OBJECTS:haul_gpu> $<TARGET_OBJECTS:haul_codec>
+    $<TARGET_OBJECTS:haul_filter> $<TARGET_OBJECTS:haul_fortran_shim>)
   target_link_libraries(${library} PRIVATE ${CMAKE_THREAD_LIBS_INIT} m ${CMAKE_DL_LIBS})
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -13,16 +13,24 @@ ROOT = Path(__file__).resolve().parent.parent
 USES: dict[str, set[str]] = {
     "base": set(),
     "io": {"base"},
-    "codec": {"base"},
+    "gpu": {"base"},
+    "codec": {"base", "gpu"},
     "hdf5": {"codec"},
     "filter": {"base", "codec", "hdf5"},
     "plot": {"base", "io"},
     "archive": {"base", "io", "codec", "hdf5", "filter"},
     "preload": {"base", "codec"},
-    "cli": {"base", "io", "codec", "plot", "archive", "preload"},
+    "cli": {"base", "io", "gpu", "codec", "plot", "archive", "preload"},
 }
 
+# Public headers that are not named after their module.
+OWNERS = {"gpu_codec": "codec"}
+
 INCLUDE = re.compile(r'\s*#\s*include\s+(?:<shorthaul/(\w+)\.h>|"([^"/]+)/)')
+
+
+def module_of(name: str) -> str:
+    return OWNERS.get(name, name)
 
 
 def check_table() -> Iterator[str]:
@@ -40,7 +48,7 @@ def check_file(path: Path, module: str) -> Iterator[str]:
         return
     for number, line in enumerate(path.read_text().splitlines(), 1):
         match = INCLUDE.match(line)
-        if match and (included := match[1] or match[2]) not in USES[module] | {module}:
+        if match and (included := module_of(match[1] or match[2])) not in USES[module] | {module}:
             yield f"{name}:{number}: {module} may not include {included}"
 
 
@@ -48,7 +56,7 @@ def check_tree() -> Iterator[str]:
     for path in sorted((ROOT / "src").rglob("*.[ch]")):
         yield from check_file(path, path.relative_to(ROOT / "src").parts[0])
     for path in sorted((ROOT / "include/shorthaul").glob("*.h")):
-        yield from check_file(path, path.stem)
+        yield from check_file(path, module_of(path.stem))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ enum haul_status haul_device_kernel(struct haul_device *device, const struct hau
                                     const char *name, size_t memory_size,
                                     struct haul_kernel **kernel, struct haul_error *error);
 
-/* The most GROUP_MEMORY that a group can have; 0 under OpenCL. */
+/* The most GROUP_MEMORY that a group can have, beside 16 KiB of GROUP_VARIABLEs; 0 under OpenCL. */
 size_t haul_device_group_memory(const struct haul_device *device);
 
 /* How many of its groups the device runs at once; at least 1. */

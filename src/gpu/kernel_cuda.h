@@ -2,7 +2,9 @@
 #ifndef HAUL_GPU_KERNEL_CUDA_H
 #define HAUL_GPU_KERNEL_CUDA_H
 
-#define THREADS 256
+#include "gpu/threads.h"
+
+#define THREADS GPU_THREADS
 #define WARP_THREADS 32
 #define WHOLE_WARP 0xffffffffU
 
