@@ -1,5 +1,8 @@
 # Each folder adds the test programs of one module.
 add_subdirectory(codec)
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(gpu)
+endif()
 if(SHORTHAUL_COMMAND)
   add_subdirectory(cli)
   add_subdirectory(hdf5)
