@@ -9,7 +9,7 @@ CTEST := ctest --output-on-failure --no-tests=error --parallel $(shell nproc) --
 TESTS := -DSHORTHAUL_TESTS=ON
 LIBRARY_ONLY := -DSHORTHAUL_COMMAND=OFF
 ASAN := -DSHORTHAUL_SANITIZE=address,undefined
-FUZZERS := -DCMAKE_C_COMPILER=clang -DSHORTHAUL_FUZZERS=ON
+FUZZERS := -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DSHORTHAUL_FUZZERS=ON
 BENCHMARKS := -DSHORTHAUL_BENCHMARKS=ON \
 	-DBLOSC2_ROOT="$$($(PYTHON) -c 'import blosc2; print(blosc2.__path__[0])')"
 
@@ -37,7 +37,7 @@ demo: all build/fields
 	tools/demo build build/fields/etopo5.npy
 
 test: build/fields python
-	tools/setup build files mpi python test clients
+	tools/setup build files mpi python test gpu clients
 	$(call compile,build,$(TESTS))
 	$(CTEST) build
 	$(MAKE) test-aarch64
@@ -49,7 +49,7 @@ test-aarch64:
 	$(CTEST) build/aarch64
 
 test-asan: build/fields
-	tools/setup build files mpi python test
+	tools/setup build files mpi python test gpu
 	$(call compile,build/asan,$(TESTS) $(ASAN))
 	$(CTEST) build/asan
 	SHORTHAUL_BUILD=build/asan $(PYTHON) -m pytest tests/cli tests/mpi
@@ -60,12 +60,12 @@ test-tsan:
 	$(CTEST) build/tsan
 
 fuzz:
-	tools/setup build lint
+	tools/setup build gpu lint
 	$(call compile,build/fuzz,$(FUZZERS) $(LIBRARY_ONLY) $(ASAN))
 	tools/fuzz build/fuzz $(FUZZ_SECONDS)
 
 lint:
-	tools/setup build files mpi python test clients bench lint
+	tools/setup build files mpi python test gpu clients bench lint
 	$(call configure,build/lint,$(TESTS) $(FUZZERS) $(BENCHMARKS) -DSHORTHAUL_PYTHON=ON)
 	tools/lint build/lint
 

@@ -1,6 +1,7 @@
 # Each folder adds the test programs of one module.
 add_subdirectory(codec)
-if(NOT CMAKE_CROSSCOMPILING)
+# OpenCL's drivers exist neither for the emulated processor nor built for the thread sanitizer.
+if(NOT CMAKE_CROSSCOMPILING AND NOT SHORTHAUL_SANITIZE MATCHES thread)
   add_subdirectory(gpu)
 endif()
 if(SHORTHAUL_COMMAND)
