@@ -15,7 +15,7 @@ typedef uint uint32_t;
 typedef int int32_t;
 typedef ulong uint64_t;
 typedef long int64_t;
-#define PORTABLE static inline
+#define PORTABLE static
 
 #else
 

@@ -3,7 +3,9 @@ add_library(haul_codec OBJECT
   survey.c tile.c tiling.c workspace.c
   stages/dedupe.c stages/fold.c stages/lorenzo.c stages/pack.c stages/patches.c stages/quantize.c
   stages/transpose.c
-  kernels/portable.c kernels/select.c)
+  kernels/portable.c kernels/select.c
+  gpu/calls.c gpu/offload.c gpu/runner.c)
+add_gpu_program(haul_codec haul_codec_program gpu/program.h)
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h)
 if(NOT XXHASH_INCLUDE_DIR)

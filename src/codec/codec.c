@@ -5,6 +5,7 @@
 #include "base/float_mode.h"
 #include "base/integers.h"
 #include "base/pool.h"
+#include "codec/records.h"
 
 #include <stdlib.h>
 
@@ -43,6 +44,8 @@ void haul_codec_destroy(struct haul_codec *codec)
 {
     if (!codec)
         return;
+    if (codec->accelerator)
+        codec->accelerator->destroy(codec->accelerator);
     haul_pool_destroy(codec->pool);
     for (unsigned thread = 0; thread < codec->threads; thread++)
         haul_workspace_release(&codec->workspaces[thread]);

@@ -7,7 +7,8 @@ struct haul_codec {
     enum haul_isa isa;
     unsigned threads;
     struct haul_pool *pool;
-    struct workspace workspaces[]; /* one for each thread */
+    struct accelerator *accelerator; /* a device that takes over the records, or NULL */
+    struct workspace workspaces[];   /* one for each thread */
 };
 
 /* Runs `task` in the default floating-point mode, on several threads if it has several `pieces`.

@@ -74,9 +74,11 @@ static enum haul_status encode_portion(struct haul_encoder *encoder, const void 
                                        struct haul_error *error)
 {
     struct portion portion = encoder->portion;
-    size_t size =
-        haul_records_encode(encoder->codec, &encoder->plan, &portion, values, encoder->out,
-                            encoder->out_capacity, encoder->sizes + portion.first_tile);
+    struct record_room room = {encoder->out, encoder->out_capacity,
+                               encoder->sizes + portion.first_tile};
+    size_t size;
+    HAUL_TRY(
+        haul_records_encode(encoder->codec, &encoder->plan, &portion, values, room, &size, error));
     encoder->waiting_size = 0;
     encoder->portion = haul_records_portion(encoder->codec, &encoder->plan,
                                             portion.first_tile + portion.tile_count);

@@ -29,24 +29,24 @@ static enum haul_status plan_for_values(struct haul_codec *codec, const struct h
     return haul_plan_make(array, settings, &survey, plan, error);
 }
 
-/* Returns the size of the stream, which is complete only if that is within `capacity`. */
-static size_t write_stream(struct haul_codec *codec, struct plan *plan, const void *values,
-                           uint8_t *stream, size_t capacity, atomic_uint *sizes)
+static enum haul_status write_stream(struct haul_codec *codec, struct plan *plan,
+                                     const void *values, struct record_room whole,
+                                     size_t *stream_size, struct haul_error *error)
 {
     uint8_t header[MAX_HEADER_SIZE];
     haul_header_write(plan, header);
     struct portion all = haul_tiling_portion(&plan->tiling, 0, SIZE_MAX);
-    size_t position = plan->header_size;
-    bool header_fits = position <= capacity;
-    size_t end = position + haul_records_encode(codec, plan, &all, values,
-                                                header_fits ? stream + position : NULL,
-                                                header_fits ? capacity - position : 0, sizes);
-    size_t size = end + all.tile_count * INDEX_ENTRY_SIZE;
-    if (size <= capacity) {
-        memcpy(stream, header, position);
-        haul_records_index(sizes, all.tile_count, &position, stream + end);
-    }
-    return size;
+    size_t position = plan->header_size, size;
+    struct record_room room = {.sizes = whole.sizes};
+    if (position <= whole.capacity)
+        room = (struct record_room){whole.bytes + position, whole.capacity - position, whole.sizes};
+    HAUL_TRY(haul_records_encode(codec, plan, &all, values, room, &size, error));
+    size_t end = position + size + all.tile_count * INDEX_ENTRY_SIZE;
+    HAUL_TRY(haul_records_check_room(end, whole.capacity, error));
+    memcpy(whole.bytes, header, position);
+    haul_records_index(room.sizes, all.tile_count, &position, room.bytes + size);
+    *stream_size = end;
+    return HAUL_OK;
 }
 
 enum haul_status haul_compress(struct haul_codec *codec, const struct haul_array *array,
@@ -59,13 +59,10 @@ enum haul_status haul_compress(struct haul_codec *codec, const struct haul_array
     atomic_uint *sizes = calloc(plan.tiling.tile_count + 1, sizeof *sizes);
     if (!sizes)
         return haul_fail(error, HAUL_NO_MEMORY, "out of memory for the stream's index");
-    size_t size = write_stream(codec, &plan, values, stream, capacity, sizes);
+    enum haul_status status = write_stream(
+        codec, &plan, values, (struct record_room){stream, capacity, sizes}, stream_size, error);
     free(sizes);
-    if (size > capacity)
-        return haul_fail(error, HAUL_NO_SPACE, "the stream takes %zu bytes, but there are only %zu",
-                         size, capacity);
-    *stream_size = size;
-    return HAUL_OK;
+    return status;
 }
 
 static enum haul_status open_stream(const uint8_t *stream, size_t size, struct plan *plan,
@@ -74,12 +71,9 @@ static enum haul_status open_stream(const uint8_t *stream, size_t size, struct p
     HAUL_TRY(haul_header_read(stream, size, plan, error));
     size_t tiles = plan->tiling.tile_count;
     size_t rest = size - plan->header_size;
-    if (rest < tiles * (MAX_RECORD_GROWTH + INDEX_ENTRY_SIZE))
-        return haul_fail(error, HAUL_DAMAGED,
-                         "the stream is truncated: %zu bytes cannot hold its %zu tiles", size,
-                         tiles);
+    HAUL_TRY(haul_records_check_size(plan, size, error));
     const uint8_t *index = stream + size - tiles * INDEX_ENTRY_SIZE;
-    if (tiles == 0 ? rest > 0 : load_integer(index, INDEX_ENTRY_SIZE) != plan->header_size)
+    if (tiles > 0 && load_integer(index, INDEX_ENTRY_SIZE) != plan->header_size)
         return haul_fail(error, HAUL_DAMAGED,
                          "the stream does not end with its index: it is truncated, damaged, or "
                          "followed by other data");
@@ -105,9 +99,7 @@ enum haul_status haul_decompress(struct haul_codec *codec, const void *stream, s
     struct plan plan;
     struct records records;
     HAUL_TRY(open_stream(stream, stream_size, &plan, &records, error));
-    if (capacity < plan.info.size)
-        return haul_fail(error, HAUL_NO_SPACE, "the array takes %zu bytes, but there are only %zu",
-                         plan.info.size, capacity);
+    HAUL_TRY(haul_plan_check_capacity(&plan, capacity, error));
     struct portion all = haul_tiling_portion(&plan.tiling, 0, SIZE_MAX);
     return haul_records_decode(codec, &plan, &all, records, values, error);
 }

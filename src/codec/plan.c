@@ -77,6 +77,15 @@ enum haul_status haul_plan_make(const struct haul_array *array,
     return status;
 }
 
+enum haul_status haul_plan_check_capacity(const struct plan *plan, size_t capacity,
+                                          struct haul_error *error)
+{
+    if (plan->info.size <= capacity)
+        return HAUL_OK;
+    return haul_fail(error, HAUL_NO_SPACE, "the array takes %zu bytes, but there are only %zu",
+                     plan->info.size, capacity);
+}
+
 void haul_plan_describe(struct plan *plan)
 {
     static const char *const names[STAGE_COUNT] = STAGE_NAMES;

@@ -25,6 +25,10 @@ enum haul_status haul_plan_make(const struct haul_array *array,
                                 const struct haul_survey *survey, struct plan *plan,
                                 struct haul_error *error);
 
+/* Fails unless the decoded array fits in `capacity` bytes. */
+enum haul_status haul_plan_check_capacity(const struct plan *plan, size_t capacity,
+                                          struct haul_error *error);
+
 /* Completes `plan->info` from the rest of the plan, for showing to a caller. */
 void haul_plan_describe(struct plan *plan);
 

@@ -14,7 +14,7 @@ struct portion haul_records_portion(const struct haul_codec *codec, const struct
                                     size_t first_tile)
 {
     size_t size = smaller((size_t)codec->threads * PORTION_PER_THREAD, MAX_PORTION);
-    return haul_tiling_portion(&plan->tiling, first_tile, size);
+    return haul_tiling_portion(&plan->tiling, first_tile, codec->accelerator ? MAX_PORTION : size);
 }
 
 struct portion haul_records_largest_portion(const struct haul_codec *codec, const struct plan *plan)
@@ -127,16 +127,20 @@ static void encode_tiles(void *context, struct workspace *work)
     place_held(&placer, 0);
 }
 
-size_t haul_records_encode(struct haul_codec *codec, const struct plan *plan,
-                           const struct portion *portion, const void *values, uint8_t *out,
-                           size_t capacity, atomic_uint *sizes)
+enum haul_status haul_records_encode(struct haul_codec *codec, const struct plan *plan,
+                                     const struct portion *portion, const void *values,
+                                     struct record_room room, size_t *size,
+                                     struct haul_error *error)
 {
-    struct encoding job = {plan, portion, values, out, capacity, sizes, 0};
+    if (codec->accelerator)
+        return codec->accelerator->encode(codec->accelerator, plan, portion, values, room, size,
+                                          error);
+    struct encoding job = {plan, portion, values, room.bytes, room.capacity, room.sizes, 0};
     haul_codec_run(codec, portion->tile_count, encode_tiles, &job);
-    size_t total = 0;
+    *size = 0;
     for (size_t tile = 0; tile < portion->tile_count; tile++)
-        total += sizes[tile];
-    return total;
+        *size += room.sizes[tile];
+    return HAUL_OK;
 }
 
 uint8_t *haul_records_index(const atomic_uint *sizes, size_t count, size_t *position, uint8_t *out)
@@ -204,6 +208,9 @@ enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan
                                      const struct portion *portion, struct records records,
                                      void *values, struct haul_error *error)
 {
+    if (codec->accelerator)
+        return codec->accelerator->decode(codec->accelerator, plan, portion, records, values,
+                                          error);
     struct decoding job = {plan, portion, records, values, 0, portion->tile_count};
     haul_codec_run(codec, portion->tile_count, decode_tiles, &job);
     if (job.first_damaged < portion->tile_count)
@@ -216,4 +223,27 @@ enum haul_status haul_records_damaged(const struct plan *plan, size_t number,
 {
     return haul_fail(error, HAUL_DAMAGED, "the stream is damaged in tile %zu of %zu", number + 1,
                      plan->tiling.tile_count);
+}
+
+enum haul_status haul_records_check_size(const struct plan *plan, size_t size,
+                                         struct haul_error *error)
+{
+    size_t tiles = plan->tiling.tile_count;
+    size_t rest = size - plan->header_size;
+    if (rest < tiles * (MAX_RECORD_GROWTH + INDEX_ENTRY_SIZE))
+        return haul_fail(error, HAUL_DAMAGED,
+                         "the stream is truncated: %zu bytes cannot hold its %zu tiles", size,
+                         tiles);
+    if (tiles == 0 && rest > 0)
+        return haul_fail(error, HAUL_DAMAGED, "the stream is followed by other data");
+    return HAUL_OK;
+}
+
+enum haul_status haul_records_check_room(size_t stream_size, size_t capacity,
+                                         struct haul_error *error)
+{
+    if (stream_size <= capacity)
+        return HAUL_OK;
+    return haul_fail(error, HAUL_NO_SPACE, "the stream takes %zu bytes, but there are only %zu",
+                     stream_size, capacity);
 }

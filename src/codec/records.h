@@ -24,11 +24,17 @@ static inline size_t records_bound(const struct portion *portion)
     return portion->size + portion->tile_count * MAX_RECORD_GROWTH;
 }
 
-/* Sets `sizes`, which start as zeros, to each record's size, and returns their sum. If that is
- * more than `capacity`, the output is incomplete. */
-size_t haul_records_encode(struct haul_codec *codec, const struct plan *plan,
-                           const struct portion *portion, const void *values, uint8_t *out,
-                           size_t capacity, atomic_uint *sizes);
+struct record_room {
+    uint8_t *bytes;
+    size_t capacity;
+    atomic_uint *sizes; /* one for each record; they start as zeros */
+};
+
+/* Gives the size of all the records. If that is more than the capacity, they are incomplete. */
+enum haul_status haul_records_encode(struct haul_codec *codec, const struct plan *plan,
+                                     const struct portion *portion, const void *values,
+                                     struct record_room room, size_t *size,
+                                     struct haul_error *error);
 
 /* Writes the index entries of `count` records, the first at `*position`, which it advances. */
 uint8_t *haul_records_index(const atomic_uint *sizes, size_t count, size_t *position, uint8_t *out);
@@ -46,5 +52,24 @@ enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan
 
 enum haul_status haul_records_damaged(const struct plan *plan, size_t number,
                                       struct haul_error *error);
+
+/* Refuses a whole stream of `size` bytes that is too short for its tiles, or has none but goes on.
+ */
+enum haul_status haul_records_check_size(const struct plan *plan, size_t size,
+                                         struct haul_error *error);
+
+enum haul_status haul_records_check_room(size_t stream_size, size_t capacity,
+                                         struct haul_error *error);
+
+/* What a device does in place of haul_records_encode and haul_records_decode. */
+struct accelerator {
+    enum haul_status (*encode)(struct accelerator *accelerator, const struct plan *plan,
+                               const struct portion *portion, const void *values,
+                               struct record_room room, size_t *size, struct haul_error *error);
+    enum haul_status (*decode)(struct accelerator *accelerator, const struct plan *plan,
+                               const struct portion *portion, struct records records, void *values,
+                               struct haul_error *error);
+    void (*destroy)(struct accelerator *accelerator);
+};
 
 #endif

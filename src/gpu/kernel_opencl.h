@@ -19,7 +19,7 @@ struct exchange {
 
 PORTABLE uint32_t thread_number(void)
 {
-    return get_local_id(0);
+    return THREADS > 1 ? get_local_id(0) : 0;
 }
 
 PORTABLE uint32_t group_number(void)
@@ -32,9 +32,11 @@ PORTABLE uint32_t group_count(void)
     return get_num_groups(0);
 }
 
+/* A lone thread needs none, and PoCL takes many minutes to compile hundreds of nested ones. */
 PORTABLE void group_barrier(void)
 {
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (THREADS > 1)
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 /* Returns the values of this thread's warp, which last until the next barrier but one. */

@@ -137,8 +137,8 @@ PORTABLE struct quantizer quantizer_of(const struct grid *grid, size_t value_siz
                                        struct code_form form)
 {
     /* The window's first code has the sum 2^23 (2^52), where the ulp is 1 and the fraction is 0. */
-    int64_t half = half_window(form, value_size);
-    int64_t first = window_centre(form, value_size) - half;
+    int64_t reach = half_window(form, value_size);
+    int64_t first = window_centre(form, value_size) - reach;
     uint64_t window = value_size == sizeof(float) ? 0x4b000000U : 0x4330000000000000U;
     struct quantizer quantizer = {
         .step = grid->step,
@@ -146,7 +146,7 @@ PORTABLE struct quantizer quantizer_of(const struct grid *grid, size_t value_siz
         .bound = grid->bound,
         .magic = (double)(2 * code_limit(value_size) - first),
         .window = window,
-        .fixed_bits = -(uint64_t)(2 * half),
+        .fixed_bits = -(uint64_t)(2 * reach),
         .origin = window + (uint64_t)(form.base - first),
         .validity = validity_in_window(grid, value_size, form),
     };
