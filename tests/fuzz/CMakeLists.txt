@@ -22,3 +22,12 @@ foreach(name message round_trip stream)
   add_fuzzer(${name})
   target_link_libraries(fuzz_${name} PRIVATE fuzzer_codecs)
 endforeach()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  if(NOT TARGET cuda_emulator)
+    add_subdirectory(../gpu/emulator emulator)
+  endif()
+  add_fuzzer(device_stream)
+  # Once it is loaded, the emulator is the libcuda.so.1 that the library finds.
+  target_link_libraries(fuzz_device_stream PRIVATE fuzzer_codecs -Wl,--no-as-needed cuda_emulator)
+endif()

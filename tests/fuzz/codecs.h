@@ -16,4 +16,11 @@ struct haul_codec *fuzzer_codec(bool portable);
 size_t mutate_or_restart(uint8_t *bytes, size_t size, size_t capacity, unsigned seed,
                          writer *write);
 
+/* The same for a stream, whose framing it mostly keeps sound. */
+size_t mutate_stream(uint8_t *bytes, size_t size, size_t capacity, unsigned seed);
+
+/* Whether the stream is sound. A refusal must come with a message. */
+bool decode_whole(struct haul_codec *codec, const uint8_t *bytes, size_t size,
+                  struct buffer values);
+
 #endif
