@@ -17,7 +17,7 @@ BENCHMARKS := -DSHORTHAUL_BENCHMARKS=ON \
 configure = cmake -S . -B $1 -G Ninja --log-level=WARNING -DSHORTHAUL_WERROR=$(WERROR) $2
 compile = $(configure) && cmake --build $1
 
-.PHONY: all install python demo test test-aarch64 test-asan test-tsan fuzz lint bench clean
+.PHONY: all install python demo test test-aarch64 test-asan test-tsan gpu-check fuzz lint bench clean
 # Targets share the package manager and the build tree; Ninja supplies the parallelism.
 .NOTPARALLEL:
 
@@ -59,6 +59,10 @@ test-tsan:
 	$(call compile,build/tsan,$(TESTS) $(LIBRARY_ONLY) -DSHORTHAUL_SANITIZE=thread)
 	$(CTEST) build/tsan
 
+# The one target that installs nothing: a machine with a card often has no network.
+gpu-check:
+	tools/gpu-check $(DEVICE)
+
 fuzz:
 	tools/setup build gpu lint
 	$(call compile,build/fuzz,$(FUZZERS) $(LIBRARY_ONLY) $(ASAN))
@@ -70,9 +74,10 @@ lint:
 	tools/lint build/lint
 
 bench: build/fields python
-	tools/setup build files mpi python test clients bench
+	tools/setup build files mpi python test gpu clients bench
 	$(call compile,build,$(BENCHMARKS))
 	build/bin/bench-codec build/fields
+	$(MAKE) gpu-check
 	$(PYTHON) bench/files.py build/bin/shorthaul build/fields/etopo5.npy
 	$(PYTHON) bench/python/calls.py build build/fields/etopo5.npy
 	$(PYTHON) bench/python/filters.py build/fields

@@ -1,3 +1,8 @@
+if(SHORTHAUL_GPU_CHECK)
+  add_library(cmocka INTERFACE)
+  target_include_directories(cmocka INTERFACE gpu/standin)
+endif()
+
 # Each folder adds the test programs of one module.
 add_subdirectory(codec)
 # OpenCL's drivers exist neither for the emulated processor nor built for the thread sanitizer.

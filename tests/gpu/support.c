@@ -25,12 +25,13 @@ static bool device_is(const char *kind)
 
 enum haul_backend test_backend(void)
 {
-    return device_is("cuda") || device_is("emulator") ? HAUL_CUDA : HAUL_OPENCL;
+    return device_is("cuda") || device_is("sanitizer") || device_is("emulator") ? HAUL_CUDA
+                                                                                : HAUL_OPENCL;
 }
 
 bool test_device_is_slow(void)
 {
-    return device_is("oclgrind") || device_is("emulator");
+    return device_is("oclgrind") || device_is("sanitizer") || device_is("emulator");
 }
 
 struct haul_device *test_device(void)

@@ -6,12 +6,12 @@
 
 #include <stdbool.h>
 
-/* The test program's one device, of the kind in SHORTHAUL_TEST_DEVICE: "cuda" or "emulator" for
- * CUDA, and otherwise OpenCL. It is opened at the first call, and stays open. */
+/* The test program's one device, of the kind in SHORTHAUL_TEST_DEVICE: "cuda", "sanitizer" or
+ * "emulator" for CUDA, and otherwise OpenCL. It is opened at the first call, and stays open. */
 struct haul_device *test_device(void);
 enum haul_backend test_backend(void);
 
-/* Whether it is Oclgrind or the emulator, which suit only small inputs. */
+/* Whether it is Oclgrind, compute-sanitizer or the emulator, which suit only small inputs. */
 bool test_device_is_slow(void);
 
 /* These end the program if they fail. The first copies `bytes`, or zeros if that is NULL. */
