@@ -28,6 +28,7 @@ function(add_cuda_image source stem)
   set(command ${nvcc} -fatbin -x cu -std=c++20 -fmad=false -lineinfo ${kernel_includes}
     -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90
     -gencode=arch=compute_90,code=compute_90 -Xptxas=--verbose,--warn-on-spills
+    --threads=0 -Xfatbin=-compress-all
     # A header's functions need not all be used by each program.
     -diag-suppress=177
     -MD -MF ${stem}.fatbin.d -MT ${stem}.fatbin -o ${stem}.fatbin ${source})
