@@ -22,6 +22,7 @@ static const struct cli_syntax syntax = {
     "  --preset fast      the list of stages (default: fast)\n"
     CLI_RAW_HELP
     CLI_OUTPUT_HELP
+    CLI_DEVICE_HELP
     CLI_COMMON_HELP
     "\nExamples:\n"
     "  shorthaul compress wind.npy -o wind.haul --rel 1e-3\n"
@@ -29,7 +30,8 @@ static const struct cli_syntax syntax = {
     "  shorthaul compress salt.f32 --type f32 --shape 20x180x360 --fill -1e10 --abs 0.01 \\\n"
     "      -o salt.haul\n",
     .options = (const char *const[]){"abs", "rel", "lossless", "fill", "var", "preset",
-                                     CLI_RAW_OPTIONS, "output", "force", "threads", NULL},
+                                     CLI_RAW_OPTIONS, "output", "force", "device", "threads",
+                                     NULL},
     .input_count = 1,
 };
 // clang-format on

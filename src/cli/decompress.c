@@ -15,10 +15,11 @@ static const struct cli_syntax syntax = {
     "  --format npy|raw   what to write (default: raw if OUT ends in .raw, .bin, .dat,\n"
     "                     .f32, .f64 or .d64, and otherwise npy)\n"
     CLI_OUTPUT_HELP
+    CLI_DEVICE_HELP
     CLI_COMMON_HELP
     "\nExample:\n"
     "  shorthaul decompress wind.haul -o wind.npy\n",
-    .options = (const char *const[]){"format", "output", "force", "threads", NULL},
+    .options = (const char *const[]){"format", "output", "force", "device", "threads", NULL},
     .input_count = 1,
 };
 // clang-format on
@@ -32,6 +33,8 @@ static enum haul_status decompress_container(struct cli_job *job, struct haul_er
                          "%s is an HDF5 or netCDF file, not a Shorthaul stream, so it can become "
                          "only another such file",
                          job->readers[0].input.name);
+    if (job->device)
+        cli_remark("HDF5 decodes the chunks of this file on the CPU, whatever the --device");
     const struct haul_containers *module;
     HAUL_TRY(cli_load_containers(&module, error));
     return module->decompress(job->readers, cli_remark, job->output, error);

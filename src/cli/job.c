@@ -5,6 +5,8 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 
+#include <shorthaul/gpu_codec.h>
+
 #include <signal.h>
 
 /* Here, so that the signal handler can reach it. */
@@ -58,6 +60,17 @@ static enum haul_status work_with_progress(struct cli_job *job, cli_work *work,
     return status;
 }
 
+static enum haul_status create_codec(struct cli_job *job, struct haul_codec **codec,
+                                     struct haul_error *error)
+{
+    struct cli_device wanted = job->options->device;
+    if (!wanted.backend)
+        return haul_codec_create(job->options->threads, codec, error);
+    if (!job->device)
+        HAUL_TRY(haul_device_open(wanted.backend, wanted.number, &job->device, error));
+    return haul_codec_create_on(job->device, codec, error);
+}
+
 int cli_job_run(const struct cli_options *options, cli_work *work)
 {
     struct cli_job job = {.options = options};
@@ -68,7 +81,7 @@ int cli_job_run(const struct cli_options *options, cli_work *work)
         status = haul_reader_open(&job.readers[opened], options->inputs[opened], options->threads,
                                   &error);
         if (status == HAUL_OK)
-            status = haul_codec_create(options->threads, &job.codecs[opened], &error);
+            status = create_codec(&job, &job.codecs[opened], &error);
     }
     if (status == HAUL_OK)
         status = work_with_progress(&job, work, &error);
@@ -80,5 +93,7 @@ int cli_job_run(const struct cli_options *options, cli_work *work)
         haul_reader_close(&job.readers[opened]);
         haul_codec_destroy(job.codecs[opened]);
     }
+    if (job.device)
+        haul_device_close(job.device);
     return cli_outcome(status, &error);
 }

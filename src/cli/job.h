@@ -9,6 +9,7 @@
 
 struct cli_job {
     const struct cli_options *options;
+    struct haul_device *device; /* NULL on the CPU */
     /* One of each for every input. The readers are open, but not started. */
     struct haul_codec *codecs[2];
     struct haul_reader readers[2];

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
+#include <limits.h>
 #include <string.h>
 
 #define MAX_THREADS 1024
@@ -15,6 +16,7 @@ enum option_code {
     OPTION_OUTPUT = 'o',
     OPTION_ABS = 256,
     OPTION_BIG_ENDIAN,
+    OPTION_DEVICE,
     OPTION_FILL,
     OPTION_FORMAT,
     OPTION_FORTRAN_ORDER,
@@ -33,6 +35,7 @@ enum option_code {
 static const struct option known_options[] = {
     {"abs", required_argument, NULL, OPTION_ABS},
     {"big-endian", no_argument, NULL, OPTION_BIG_ENDIAN},
+    {"device", required_argument, NULL, OPTION_DEVICE},
     {"fill", required_argument, NULL, OPTION_FILL},
     {"force", no_argument, NULL, OPTION_FORCE},
     {"format", required_argument, NULL, OPTION_FORMAT},
@@ -84,6 +87,33 @@ static int parse_threads(const char *text, unsigned *threads)
         return cli_wrong_call("--threads needs a whole number up to %d, not '%s'", MAX_THREADS,
                               text);
     *threads = (unsigned)count;
+    return EXIT_SUCCESS;
+}
+
+/* Reads `word` at `*text` and moves past it. */
+static bool scan_word(const char **text, const char *word)
+{
+    if (strncmp(*text, word, strlen(word)) != 0)
+        return false;
+    *text += strlen(word);
+    return true;
+}
+
+static int parse_device(const char *text, struct cli_device *device)
+{
+    *device = (struct cli_device){0};
+    if (strcmp(text, "cpu") == 0)
+        return EXIT_SUCCESS;
+    const char *next = text;
+    if (scan_word(&next, "cuda"))
+        device->backend = HAUL_CUDA;
+    else if (scan_word(&next, "opencl"))
+        device->backend = HAUL_OPENCL;
+    uint64_t number = 0;
+    if (!device->backend || (scan_word(&next, ":") && !scan_count(&next, &number)) || *next ||
+        number > INT_MAX)
+        return cli_wrong_call("--device is cpu, cuda, opencl, cuda:N or opencl:N, not '%s'", text);
+    device->number = (unsigned)number;
     return EXIT_SUCCESS;
 }
 
@@ -209,6 +239,8 @@ static int take_option(int code, char *value, struct cli_options *options)
         return turn_on(&options->header_only);
     case OPTION_THREADS:
         return parse_threads(value, &options->threads);
+    case OPTION_DEVICE:
+        return parse_device(value, &options->device);
     default:
         return cli_wrong_option();
     }

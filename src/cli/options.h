@@ -4,10 +4,17 @@
 
 #include "archive/containers.h"
 
+#include <shorthaul/gpu.h>
+
 struct cli_syntax {
     const char *help;
     const char *const *options; /* long names besides "help", ending with NULL */
     int input_count;
+};
+
+struct cli_device {
+    enum haul_backend backend; /* 0 for the CPU */
+    unsigned number;
 };
 
 struct cli_options {
@@ -15,6 +22,7 @@ struct cli_options {
     const char *output; /* of -o or --plot */
     bool force, json, header_only;
     unsigned threads;
+    struct cli_device device;
     unsigned mode_count; /* how many of --abs, --rel and --lossless were given */
     struct haul_settings settings;
     struct haul_choice *choices;
@@ -43,6 +51,10 @@ const struct haul_array *cli_stated_array(const struct cli_options *options);
 #define CLI_OUTPUT_HELP                                                                            \
     "  -o, --output OUT   where to write; - is standard output\n"                                  \
     "  -f, --force        replace OUT if it exists\n"
+
+#define CLI_DEVICE_HELP                                                                            \
+    "  --device cpu|cuda|opencl\n"                                                                 \
+    "                     where to work (default: cpu); cuda:1 is the second CUDA device\n"
 
 #define CLI_COMMON_HELP                                                                            \
     "  --threads N        use N threads (default: one for each CPU)\n"                             \
