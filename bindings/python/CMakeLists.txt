@@ -4,16 +4,22 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 
 Python_add_library(haul_python MODULE WITH_SOABI
   extension/arrays.c
+  extension/capsules.c
   extension/compress.c
+  extension/cuda_call.c
+  extension/cuda_codec.c
+  extension/cuda_memory.c
   extension/decompress.c
   extension/errors.c
   extension/module.c
   extension/names.c
   extension/settings.c
+  extension/tuples.c
   extension/workers.c
 )
 set_target_properties(haul_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(haul_python PRIVATE PY_SSIZE_T_CLEAN)
 target_link_libraries(haul_python PRIVATE shorthaul_static)
 target_link_options(haul_python PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -54,6 +54,6 @@ def test_damage_is_reported_as_on_the_cpu(shorthaul):
 
 @pytest.mark.usefixtures("field")
 @pytest.mark.parametrize("line", ["compress in.npy --abs 1", "decompress in.haul"])
-@pytest.mark.parametrize("backend", ["CUDA", "OpenCL"])
+@pytest.mark.parametrize("backend", ["cuda", "opencl"])
 def test_a_missing_device_is_named(shorthaul, line, backend):
-    assert backend in shorthaul.refuses(f"{line} -o out --device {backend.lower()}:99")
+    assert backend in shorthaul.refuses(f"{line} -o out --device {backend}:99").lower()

@@ -44,10 +44,10 @@ def test_other_types_are_refused(make, dtype):
         shorthaul.compress(make(4, dtype), lossless=True)
 
 
-def test_an_array_on_a_gpu_is_refused():
-    on_gpu = SimpleNamespace(__dlpack__=None, __dlpack_device__=lambda: (2, 0))
-    with pytest.raises(shorthaul.ArgumentTypeError, match="not in CPU memory"):
-        shorthaul.compress(on_gpu, lossless=True)
+def test_an_array_on_another_kind_of_gpu_is_refused():
+    on_rocm = SimpleNamespace(__dlpack__=None, __dlpack_device__=lambda: (10, 0))
+    with pytest.raises(shorthaul.ArgumentTypeError, match="neither host nor CUDA memory"):
+        shorthaul.compress(on_rocm, lossless=True)
 
 
 def test_a_mask_that_its_fill_cannot_keep_is_refused():

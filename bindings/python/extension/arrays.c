@@ -2,6 +2,8 @@
 
 #include "errors.h"
 #include "names.h"
+#include "settings.h"
+#include "tuples.h"
 
 /* A format is a type's character, after an optional one for the byte order. */
 static bool read_format(const char *format, struct haul_array *array)
@@ -69,12 +71,31 @@ bool check_output(const Py_buffer *out, const Py_buffer *input)
 
 PyObject *layout_to_python(const struct haul_array *array)
 {
-    PyObject *shape = PyTuple_New(array->rank);
-    for (unsigned axis = 0; shape && axis < array->rank; axis++) {
-        PyObject *length = PyLong_FromUnsignedLongLong(array->shape[axis]);
-        if (!length || PyTuple_SetItem(shape, axis, length) < 0)
-            Py_CLEAR(shape);
-    }
+    PyObject *shape = integers_to_python((const int64_t *)array->shape, array->rank);
     char dtype[] = {array->big_endian ? '>' : '<', *type_names.by_value[array->type], '\0'};
     return Py_BuildValue("Nss", shape, dtype, array->fortran_order ? "F" : "C");
+}
+
+int layout_from_python(PyObject *tuple, void *result)
+{
+    struct haul_array *array = result;
+    PyObject *shape;
+    const char *dtype, *order;
+    int32_t rank;
+    if (!PyArg_ParseTuple(tuple, "Oss", &shape, &dtype, &order) ||
+        !axes_from_python(shape, (int64_t *)array->shape, &rank))
+        return false;
+    array->rank = (unsigned)rank;
+    array->fortran_order = *order == 'F';
+    if (read_format(dtype, array))
+        return true;
+    raise_error("ArgumentTypeError", "the values are '%s', not float32 or float64", dtype);
+    return false;
+}
+
+PyObject *info_to_python(const struct haul_info *info)
+{
+    return Py_BuildValue("NNdsI", layout_to_python(&info->array),
+                         settings_to_python(&info->settings), info->absolute_bound, info->stages,
+                         info->version);
 }

@@ -21,4 +21,10 @@ bool check_output(const Py_buffer *out, const Py_buffer *input);
 /* (shape, dtype, order), the arguments with which numpy.empty makes such an array. */
 PyObject *layout_to_python(const struct haul_array *array);
 
+/* Its inverse: a converter for PyArg_ParseTuple's "O&", to a struct haul_array. */
+int layout_from_python(PyObject *tuple, void *result);
+
+/* (layout, settings, absolute bound, stages, version). */
+PyObject *info_to_python(const struct haul_info *info);
+
 #endif

@@ -74,10 +74,10 @@ PyObject *core_compress(PyObject *Py_UNUSED(module), PyObject *arguments)
     SCOPED_VIEW values = {0};
     struct job job = {.values = &values};
     PyObject *object, *out;
-    int threads;
-    if (!PyArg_ParseTuple(arguments, "OO&iO:compress", &object, settings_from_python, &job.settings,
-                          &threads, &out) ||
-        !view_array(object, &values, &job.array) || !worker_take(threads, &job.worker))
+    struct place place;
+    if (!PyArg_ParseTuple(arguments, "OO&iO&O:compress", &object, settings_from_python,
+                          &job.settings, &place.threads, device_from_python, &place, &out) ||
+        !view_array(object, &values, &job.array) || !worker_take(place, &job.worker))
         return NULL;
     PyObject *result = out == Py_None ? compress_to_bytes(&job) : compress_into(&job, out);
     worker_give_back(&job.worker);

@@ -2,7 +2,6 @@
 #include "arrays.h"
 #include "errors.h"
 #include "functions.h"
-#include "settings.h"
 #include "workers.h"
 
 static bool view_stream(PyObject *blob, Py_buffer *stream, struct haul_info *info)
@@ -16,10 +15,7 @@ PyObject *core_inspect(PyObject *Py_UNUSED(module), PyObject *blob)
 {
     SCOPED_VIEW stream = {0};
     struct haul_info info;
-    if (!view_stream(blob, &stream, &info))
-        return NULL;
-    return Py_BuildValue("NNdsI", layout_to_python(&info.array), settings_to_python(&info.settings),
-                         info.absolute_bound, info.stages, info.version);
+    return view_stream(blob, &stream, &info) ? info_to_python(&info) : NULL;
 }
 
 /* An array with at most one long axis lies in both orders at once, so the view is asked. */
@@ -49,13 +45,13 @@ static bool view_output(PyObject *out, const struct haul_array *wanted, Py_buffe
     return false;
 }
 
-static bool decompress_into(const Py_buffer *stream, const struct haul_array *array, int threads,
-                            PyObject *out)
+static bool decompress_into(const Py_buffer *stream, const struct haul_array *array,
+                            struct place place, PyObject *out)
 {
     SCOPED_VIEW values = {0};
     struct worker worker;
     if (!view_output(out, array, &values) || !check_output(&values, stream) ||
-        !worker_take(threads, &worker))
+        !worker_take(place, &worker))
         return false;
     struct haul_error error;
     PyThreadState *thread = PyEval_SaveThread();
@@ -79,12 +75,13 @@ PyObject *core_decompress(PyObject *Py_UNUSED(module), PyObject *arguments)
     SCOPED_VIEW stream = {0};
     struct haul_info info;
     PyObject *blob, *out, *allocate;
-    int threads;
-    if (!PyArg_ParseTuple(arguments, "OiOO:decompress", &blob, &threads, &out, &allocate) ||
+    struct place place;
+    if (!PyArg_ParseTuple(arguments, "OiO&OO:decompress", &blob, &place.threads, device_from_python,
+                          &place, &out, &allocate) ||
         !view_stream(blob, &stream, &info))
         return NULL;
     PyObject *result = out == Py_None ? new_array(allocate, &info.array) : Py_NewRef(out);
-    if (result && !decompress_into(&stream, &info.array, threads, result))
+    if (result && !decompress_into(&stream, &info.array, place, result))
         Py_CLEAR(result);
     return result;
 }

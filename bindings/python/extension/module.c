@@ -23,9 +23,9 @@ static PyObject *core_hdf5_filter_class(PyObject *Py_UNUSED(module), PyObject *P
     return PyLong_FromVoidPtr((void *)haul_hdf5_filter_class());
 }
 
-static PyObject *core_destroy_idle_codecs(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing))
+static PyObject *core_reset_after_fork(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing))
 {
-    workers_destroy_idle();
+    workers_reset_after_fork();
     Py_RETURN_NONE;
 }
 
@@ -34,9 +34,19 @@ static PyMethodDef functions[] = {
     {"compress_bound", core_compress_bound, METH_O, NULL},
     {"decompress", core_decompress, METH_VARARGS, NULL},
     {"inspect", core_inspect, METH_O, NULL},
+    {"cuda_compress", core_cuda_compress, METH_VARARGS, NULL},
+    {"cuda_compress_bound", core_cuda_compress_bound, METH_O, NULL},
+    {"cuda_decompress", core_cuda_decompress, METH_VARARGS, NULL},
+    {"cuda_inspect", core_cuda_inspect, METH_VARARGS, NULL},
+    {"cuda_allocate", core_cuda_allocate, METH_VARARGS, NULL},
+    {"cuda_copy", core_cuda_copy, METH_VARARGS, NULL},
+    {"cuda_download", core_cuda_download, METH_VARARGS, NULL},
+    {"cuda_upload", core_cuda_upload, METH_VARARGS, NULL},
+    {"make_capsule", core_make_capsule, METH_VARARGS, NULL},
+    {"read_capsule", core_read_capsule, METH_O, NULL},
     {"hdf5_parameters", core_hdf5_parameters, METH_O, NULL},
     {"hdf5_filter_class", core_hdf5_filter_class, METH_NOARGS, NULL},
-    {"destroy_idle_codecs", core_destroy_idle_codecs, METH_NOARGS, NULL},
+    {"reset_after_fork", core_reset_after_fork, METH_NOARGS, NULL},
     {0},
 };
 

@@ -3,10 +3,12 @@
 #include "errors.h"
 
 #include <shorthaul/codec.h>
+#include <shorthaul/gpu.h>
 
 const struct names mode_names = {
     "mode", {[HAUL_LOSSLESS] = "lossless", [HAUL_ABSOLUTE] = "abs", [HAUL_RELATIVE] = "rel"}};
 const struct names preset_names = {"preset", {[HAUL_FAST] = "fast"}};
+const struct names backend_names = {"device", {[HAUL_CUDA] = "cuda", [HAUL_OPENCL] = "opencl"}};
 const struct names type_names = {"type", {[HAUL_F32] = "f", [HAUL_F64] = "d"}};
 
 enum {

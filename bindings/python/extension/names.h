@@ -1,4 +1,5 @@
-/* What Python calls the library's modes, presets and types. A new one is a line in names.c. */
+/* What Python calls the library's modes, presets, devices and types. A new one is a line in
+ * names.c. */
 #ifndef HAUL_PYTHON_NAMES_H
 #define HAUL_PYTHON_NAMES_H
 
@@ -13,6 +14,7 @@ struct names {
 
 extern const struct names mode_names;
 extern const struct names preset_names;
+extern const struct names backend_names;
 /* The characters that NumPy and the buffer protocol share. */
 extern const struct names type_names;
 

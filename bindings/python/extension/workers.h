@@ -6,22 +6,35 @@
 #define HAUL_PYTHON_WORKERS_H
 
 #include <Python.h>
-#include <shorthaul/codec.h>
+#include <shorthaul/gpu_codec.h>
+
+/* Where work is done: on a device, or on the CPU if `backend` is 0. */
+struct place {
+    int threads;
+    int backend;
+    unsigned number;
+};
+
+/* A converter for PyArg_ParseTuple's "O&", from None or (back end, number) to a struct place,
+ * whose threads it leaves alone. */
+int device_from_python(PyObject *device, void *result);
 
 struct worker {
-    int threads;
+    struct place place;
+    struct haul_device *device; /* NULL on the CPU */
     struct haul_codec *codec;
     void *scratch;
     size_t scratch_size;
 };
 
 /* Raises an exception when it fails. */
-bool worker_take(int threads, struct worker *worker);
+bool worker_take(struct place place, struct worker *worker);
 void worker_give_back(const struct worker *worker);
 
 /* Makes the scratch at least `size` bytes long, or raises an exception. */
 bool worker_reserve(struct worker *worker, size_t size);
 
-void workers_destroy_idle(void);
+/* A forked child inherits the idle workers, but neither their threads nor their devices. */
+void workers_reset_after_fork(void);
 
 #endif

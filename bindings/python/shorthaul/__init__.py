@@ -6,6 +6,7 @@ The codecs for Zarr are in `shorthaul.zarr` (format 3) and `shorthaul.numcodecs`
 
 from . import _core, _registration
 from ._codec import Info, compress, compress_bound, decompress, info
+from ._device_array import DeviceArray
 from ._errors import (
     ArgumentError,
     ArgumentTypeError,
@@ -21,6 +22,7 @@ __all__ = [
     "ArgumentError",
     "ArgumentTypeError",
     "DamagedError",
+    "DeviceArray",
     "Error",
     "Info",
     "InputError",

@@ -1,22 +1,15 @@
 """Turns what a caller holds into NumPy arrays that the codec can use where they lie."""
 
 from mmap import mmap
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _core
+from . import _core, _dlpack
+from ._dlpack import DLPackArray
 from ._errors import ArgumentTypeError, InputError
 from ._settings import Fill, parse_fills
-
-DLPACK_CPU = 1
-
-
-class DLPackArray(Protocol):
-    def __dlpack__(self, /, *, stream: None = None) -> object: ...
-    def __dlpack_device__(self) -> tuple[int, int]: ...
-
 
 Array: TypeAlias = NDArray[Any]
 AnyArray: TypeAlias = ArrayLike | DLPackArray
@@ -53,8 +46,8 @@ def view(source: Any) -> Array:  # noqa: ANN401 (each library has its own type)
     if isinstance(source, np.ndarray) or not hasattr(source, "__dlpack__"):
         array: Array = np.asanyarray(source)  # keeps a mask, such as that of a netCDF4 variable
         return array
-    if source.__dlpack_device__()[0] != DLPACK_CPU:
-        raise ArgumentTypeError("the array is not in CPU memory; copy it there first")
+    if source.__dlpack_device__()[0] != _dlpack.CPU:
+        raise ArgumentTypeError("the array is in neither host nor CUDA memory; copy it first")
     return np.from_dlpack(source)
 
 

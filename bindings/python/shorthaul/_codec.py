@@ -1,34 +1,50 @@
 """Arrays and streams in memory."""
 
 import os
-from typing import Any, Literal, NamedTuple, TypeVar, overload
+from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack, cast, overload
 
 import numpy as np
 
-from . import _core
+from . import _core, _cuda
 from ._arrays import AnyArray, Array, Bytes, as_input, as_output
+from ._device_array import DeviceArray
+from ._devices import Stream, device_for_host, stream_handle
+from ._dlpack import DLPackArray, is_on_cuda
 from ._settings import Fill, ValidRange, make_settings
 
 Output = TypeVar("Output", bound=AnyArray)
 
-# A forked child inherits the idle codecs but not their threads.
-os.register_at_fork(after_in_child=_core.destroy_idle_codecs)
+os.register_at_fork(after_in_child=_core.reset_after_fork)
 
 
+class Placement(TypedDict, total=False):
+    """The keywords that say where a call works."""
+
+    threads: int
+    device: str | None
+    stream: Stream
+
+
+class Options(Placement, total=False):
+    """The keywords of `compress` that do not affect the type of its result."""
+
+    abs: float | None
+    rel: float | None
+    lossless: bool
+    preset: str
+    fill: Fill
+    valid_range: ValidRange
+
+
+# A tensor's type does not tell where its memory is, so the result for one is Any.
+@overload
+def compress(array: Array, *, out: None = None, **options: Unpack[Options]) -> bytes: ...
+@overload
+def compress(array: Array, *, out: Bytes, **options: Unpack[Options]) -> memoryview: ...
 @overload
 def compress(
-    array: AnyArray,
-    *,
-    abs: float | None = None,
-    rel: float | None = None,
-    lossless: bool = False,
-    preset: str = "fast",
-    fill: Fill = None,
-    valid_range: ValidRange = None,
-    threads: int = 1,
-    out: None = None,
-) -> bytes: ...
-@overload
+    array: AnyArray, *, out: Bytes | DLPackArray | None = None, **options: Unpack[Options]
+) -> Any: ...  # noqa: ANN401
 def compress(
     array: AnyArray,
     *,
@@ -39,25 +55,16 @@ def compress(
     fill: Fill = None,
     valid_range: ValidRange = None,
     threads: int = 1,
-    out: Bytes,
-) -> memoryview: ...
-def compress(
-    array: AnyArray,
-    *,
-    abs: float | None = None,
-    rel: float | None = None,
-    lossless: bool = False,
-    preset: str = "fast",
-    fill: Fill = None,
-    valid_range: ValidRange = None,
-    threads: int = 1,
-    out: Bytes | None = None,
-) -> bytes | memoryview:
+    device: str | None = None,
+    stream: Stream = None,
+    out: Any = None,
+) -> bytes | memoryview | DeviceArray:
     """Compresses a float32 or float64 array. Give one of `abs`, `rel` and `lossless`.
 
     Args:
         array: A NumPy or DLPack array, which is copied only if it is contiguous in neither order.
             A masked array is filled with its `fill_value`, which becomes the first fill.
+            An array in CUDA memory must be contiguous, and is compressed where it lies.
         abs: The largest error of any value.
         rel: The same, as a fraction of the range of the finite values that are not fills.
         lossless: Keep every bit.
@@ -66,37 +73,72 @@ def compress(
             infinities always do, and no other value decodes to one.
         valid_range: (low, high), with None for an open end. No value is rounded into or out of it.
         threads: How many to use; 0 is one for each CPU. The stream does not depend on it.
-        out: A buffer for the stream; `compress_bound(array)` bytes are always enough.
+        device: "cuda" or "opencl", with an optional ":N", to work there on an array in host memory.
+        stream: The CUDA stream on which to work on an array in CUDA memory: a handle, or a CuPy or
+            PyTorch stream. The call returns when its work is done.
+        out: A buffer for the stream; `compress_bound(array)` bytes are always enough. For an array
+            in CUDA memory, it is an array of uint8 on the same device.
 
     Returns:
-        The stream, as bytes or as a view of the start of `out`.
+        The stream, as bytes or as a view of the start of `out`. For an array in CUDA memory,
+        either is a DeviceArray of uint8.
     """
-    values, fill = as_input(array, fill)
+    on_cuda = type(array) is not np.ndarray and is_on_cuda(array)
+    if not on_cuda:
+        values, fill = as_input(array, fill)
     settings = make_settings({"abs": abs, "rel": rel}, lossless, preset, fill, valid_range)
+    if on_cuda:
+        return _cuda.compress(array, settings, device, stream_handle(stream), out)
+    place = None if device is None and stream is None else device_for_host(device, stream)
     if out is None:
-        return _core.compress(values, settings, threads, None)
-    size = _core.compress(values, settings, threads, out)
-    return memoryview(out).cast("B")[:size]  # type: ignore[arg-type]
+        return _core.compress(values, settings, threads, place, None)
+    size = _core.compress(values, settings, threads, place, out)
+    return memoryview(out).cast("B")[:size]
 
 
 def compress_bound(array: AnyArray) -> int:
     """The bytes that hold the stream of any array of this shape, type and order."""
+    if is_on_cuda(array):
+        return _cuda.compress_bound(array)
     return _core.compress_bound(as_input(array, None)[0])
 
 
+# A NumPy array speaks DLPack too, and takes the first form.
 @overload
-def decompress(blob: Bytes, *, threads: int = 1, out: None = None) -> Array: ...
+def decompress(blob: Bytes, *, out: None = None, **placement: Unpack[Placement]) -> Array: ...  # type: ignore[overload-overlap]
 @overload
-def decompress(blob: Bytes, *, threads: int = 1, out: Output) -> Output: ...
-def decompress(blob: Bytes, *, threads: int = 1, out: AnyArray | None = None) -> AnyArray:
+def decompress(
+    blob: DLPackArray, *, out: None = None, **placement: Unpack[Placement]
+) -> DeviceArray: ...
+@overload
+def decompress(
+    blob: Bytes | DLPackArray, *, out: Output, **placement: Unpack[Placement]
+) -> Output: ...
+def decompress(
+    blob: Any,
+    *,
+    threads: int = 1,
+    device: str | None = None,
+    stream: Stream = None,
+    out: AnyArray | None = None,
+) -> AnyArray:
     """Gives the array in a stream, with the shape, type and order that it had.
 
     `out`, a NumPy or DLPack array, must have all three; it is filled and returned. A stream that
     is truncated or altered raises DamagedError, and leaves the values in `out` undefined.
+
+    A blob in CUDA memory, of uint8, gives a DeviceArray. An `out` in CUDA memory takes a blob from
+    either memory. The other keywords are those of `compress`.
     """
+    if (type(blob) is not bytes and is_on_cuda(blob)) or (
+        out is not None and type(out) is not np.ndarray and is_on_cuda(out)
+    ):
+        values = _cuda.decompress(blob, device, stream_handle(stream), out)
+        return values if out is None else out
+    place = None if device is None and stream is None else device_for_host(device, stream)
     if out is None:
-        return _core.decompress(blob, threads, None, np.empty)
-    _core.decompress(blob, threads, as_output(out), np.empty)
+        return _core.decompress(blob, threads, place, None, np.empty)
+    _core.decompress(blob, threads, place, as_output(out), np.empty)
     return out
 
 
@@ -116,9 +158,13 @@ class Info(NamedTuple):
     version: int  # of the format
 
 
-def info(blob: Bytes) -> Info:
+def info(blob: Bytes | DLPackArray, *, stream: Stream = None) -> Info:
     """Reads the header of a whole stream, without decoding or checking its values."""
-    (shape, dtype, order), settings, absolute_bound, stages, version = _core.inspect(blob)
+    if is_on_cuda(blob):
+        description = _cuda.inspect(blob, stream_handle(stream))
+    else:
+        description = _core.inspect(cast(Bytes, blob))
+    (shape, dtype, order), settings, absolute_bound, stages, version = description
     return Info(
         shape, np.dtype(dtype), order, *settings, absolute_bound, tuple(stages.split()), version
     )
