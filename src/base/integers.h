@@ -32,6 +32,8 @@ PORTABLE unsigned bit_length(uint32_t value)
 {
 #ifdef __CUDA_ARCH__
     return 32 - __clz(value);
+#elif defined(HAUL_OPENCL_KERNEL)
+    return 32 - clz(value);
 #else
     return 63 - (unsigned)__builtin_clzl(2 * (uint64_t)value + 1);
 #endif
