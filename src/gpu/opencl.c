@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define NO_EVENTS 0, NULL, NULL
 
@@ -128,10 +129,12 @@ static enum haul_status load_program(struct haul_device *device, const struct ha
     *module = opencl->calls.create_program(opencl->context, 1, &source, NULL, &code);
     HAUL_TRY(haul_device_status(device, code, error, "load the program %s", program->name));
 
-    /* Some compilers print their count of warnings, and the library never prints. */
+    /* Some compilers print their count of warnings, and the library never prints. Oclgrind
+     * lacks some of the intrinsics that its own optimiser makes. */
     char options[128];
-    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DTHREADS=%zu%s", opencl->threads,
-             opencl->divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DTHREADS=%zu%s%s", opencl->threads,
+             opencl->divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+             strstr(device->name, "Oclgrind") ? " -cl-opt-disable" : "");
     code = opencl->calls.build_program(*module, 1, &opencl->handle, options, NULL, NULL);
     if (code == 0)
         return HAUL_OK;

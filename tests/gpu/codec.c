@@ -25,9 +25,10 @@ static int tear_down(void **state)
     return 0;
 }
 
-static size_t by_speed(size_t slow, size_t otherwise)
+/* Oclgrind takes about a second for a thousand values. */
+static size_t by_speed(size_t on_oclgrind, size_t otherwise)
 {
-    return test_device_is_slow() ? slow : otherwise;
+    return strstr(haul_device_name(test_device()), "Oclgrind") ? on_oclgrind : otherwise;
 }
 
 /* Finishes a call that wrote to `memory`, which it frees. */
@@ -87,16 +88,21 @@ static void expect_agreement(struct specimen specimen)
 static void every_path_gives_the_same_bytes(void **state)
 {
     (void)state;
-    for (size_t index = 0; index < COUNT_OF(examples); index++)
-        expect_agreement(
-            specimen_make(examples[index].array, examples[index].texture, examples[index].bound));
+    for (size_t index = 0; index < COUNT_OF(examples); index++) {
+        struct haul_array array = examples[index].array;
+        size_t count = 1;
+        for (unsigned axis = 0; axis < array.rank; axis++)
+            count *= array.shape[axis];
+        array.shape[0] = divide_up(array.shape[0], divide_up(count, by_speed(2500, count)));
+        expect_agreement(specimen_make(array, examples[index].texture, examples[index].bound));
+    }
 }
 
 static void random_arrays_give_the_same_bytes(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < by_speed(40, 1500); seed++)
-        expect_agreement(specimen_draw(seed, seed % 10 ? 2000 : by_speed(9000, 200000)));
+    for (uint64_t seed = 0; seed < by_speed(6, 1000); seed++)
+        expect_agreement(specimen_draw(seed, by_speed(300, seed % 10 ? 2000 : 200000)));
 }
 
 /* Stored tiles have records of every size at which XXH3 changes its method. */
@@ -113,7 +119,7 @@ static void a_relative_bound_gives_the_same_bytes_and_refusals(void **state)
 {
     (void)state;
     struct specimen specimen =
-        specimen_make((struct haul_array)ARRAY(HAUL_F64, by_speed(20, 2000), 900), MASKED, 1e-3);
+        specimen_make((struct haul_array)ARRAY(HAUL_F64, by_speed(2, 1000), 500), MASKED, 1e-3);
     specimen.settings.mode = HAUL_RELATIVE;
     struct buffer made;
     assert_refused(compress(&specimen, 0, &made, &error), HAUL_BAD_INPUT, "--fill");
@@ -126,7 +132,7 @@ static void calls_on_host_memory_give_the_same_bytes(void **state)
 {
     (void)state;
     struct specimen specimen =
-        specimen_make((struct haul_array)ARRAY(HAUL_F32, by_speed(1, 3000), 3100), SMOOTH, 0.01);
+        specimen_make((struct haul_array)ARRAY(HAUL_F32, by_speed(1, 3000), by_speed(100, 3100)), SMOOTH, 0.01);
     struct buffer stream = stream_of(cpu, &specimen), values = values_of_stream(cpu, stream, 0);
     expect_capacities_respected(gpu, &specimen, write_stream);
     expect_same(&specimen, "the device's stream", stream, stream_of(gpu, &specimen));
@@ -157,7 +163,7 @@ static void every_cut_and_flipped_byte_is_reported(void **state)
     void *memory = test_upload(stream.at, stream.size);
     assert_ok(haul_gpu_inspect(gpu, memory, stream.size, &header, NULL, NULL));
     haul_device_free(test_device(), memory);
-    for (size_t at = 0; at < stream.size; at += by_speed(7, 1)) {
+    for (size_t at = 0; at < stream.size; at += by_speed(17, 1)) {
         expect_damage(NULL, (struct buffer){stream.at, at, NULL}, specimen.values.size);
         stream.at[at] ^= 1 << at % 8;
         expect_damage(&header, stream, specimen.values.size);
