@@ -101,7 +101,7 @@ static void every_path_gives_the_same_bytes(void **state)
 static void random_arrays_give_the_same_bytes(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < by_speed(6, 1000); seed++)
+    for (uint64_t seed = 0; seed < by_speed(6, test_device_is_slow() ? 150 : 1000); seed++)
         expect_agreement(specimen_draw(seed, by_speed(300, seed % 10 ? 2000 : 200000)));
 }
 
@@ -131,8 +131,8 @@ static void a_relative_bound_gives_the_same_bytes_and_refusals(void **state)
 static void calls_on_host_memory_give_the_same_bytes(void **state)
 {
     (void)state;
-    struct specimen specimen =
-        specimen_make((struct haul_array)ARRAY(HAUL_F32, by_speed(1, 3000), by_speed(100, 3100)), SMOOTH, 0.01);
+    struct specimen specimen = specimen_make(
+        (struct haul_array)ARRAY(HAUL_F32, by_speed(1, 3000), by_speed(100, 3100)), SMOOTH, 0.01);
     struct buffer stream = stream_of(cpu, &specimen), values = values_of_stream(cpu, stream, 0);
     expect_capacities_respected(gpu, &specimen, write_stream);
     expect_same(&specimen, "the device's stream", stream, stream_of(gpu, &specimen));

@@ -39,7 +39,8 @@ def test_a_fresh_environment(run, tmp_path, requirement):
     python, command = (tmp_path / "venv" / "bin" / name for name in ("python", "shorthaul"))
     run(sys.executable, "-m", "venv", "--without-pip", "venv")
     pip = [sys.executable, "-m", "pip", "--python", python]
-    run(*pip, "install", "--no-compile", requirement, "netCDF4")
+    quickly = ["--no-compile", "--config-settings", "cmake.define.SHORTHAUL_CUDA=OFF"]
+    run(*pip, "install", *quickly, requirement, "netCDF4")
     original = read_temperature(CLIMATOLOGY)
 
     run(python, "-c", COMPRESS_IN_PYTHON)

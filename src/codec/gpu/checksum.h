@@ -78,8 +78,7 @@ PORTABLE uint64_t long_checksum(struct work work, GLOBAL const uint8_t *bytes, u
     GLOBAL const uint8_t *last_key = secret + SECRET_SIZE - STRIPE_SIZE;
     GLOBAL uint64_t *partial = (GLOBAL uint64_t *)region(work, TABLE);
     uint32_t last_section = (size - 1) / SECTION_SIZE;
-    FOR_EACH(task, (last_section + 1) * ACCUMULATORS)
-    {
+    FOR_EACH (task, (last_section + 1) * ACCUMULATORS) {
         uint32_t start = task / ACCUMULATORS * SECTION_SIZE, inset = task % ACCUMULATORS * 8;
         uint32_t stripes = (uint32_t)smaller(size - 1 - start, SECTION_SIZE) / STRIPE_SIZE;
         uint64_t sums[2] = {0, 0};
@@ -93,8 +92,7 @@ PORTABLE uint64_t long_checksum(struct work work, GLOBAL const uint8_t *bytes, u
     }
     group_barrier();
     LOCAL uint64_t *totals = work.shared->longs;
-    FOR_EACH(lane, ACCUMULATORS)
-    {
+    FOR_EACH (lane, ACCUMULATORS) {
         uint64_t total = first_accumulator(lane), key = load_64(last_key + 8 * lane);
         for (uint32_t section = 0; section <= last_section; section++) {
             GLOBAL const uint64_t *sums = partial + 2 * (section * ACCUMULATORS + lane);

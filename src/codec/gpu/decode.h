@@ -17,16 +17,16 @@ PORTABLE void decode_exact(struct work work, struct reader *in, uint32_t stages,
     decode_folded(work, in, distinct);
     if (stages & STAGE_DEDUPE && !in->damaged)
         expand_repeats(work, in, distinct, values);
-    FOR_EACH(index, in->damaged ? 0 : tile->count)
-    write_value(tile, index, value_at(values, transposed(index, tile->count, components)));
+    FOR_EACH (index, in->damaged ? 0 : tile->count)
+        write_value(tile, index, value_at(values, transposed(index, tile->count, components)));
 }
 
 PORTABLE void decode_stored(struct reader *in, const struct tile *tile)
 {
     GLOBAL const uint8_t *bytes = skip(in, tile->count * tile->size);
-    FOR_EACH(index, in->damaged ? 0 : tile->count)
-    write_value(tile, index,
-                tile->size == 4 ? load_32(bytes + 4 * index) : load_64(bytes + 8 * index));
+    FOR_EACH (index, in->damaged ? 0 : tile->count)
+        write_value(tile, index,
+                    tile->size == 4 ? load_32(bytes + 4 * index) : load_64(bytes + 8 * index));
 }
 
 PORTABLE bool decode_tile(struct work work, struct reader in, const struct tile *tile)

@@ -10,10 +10,9 @@ PORTABLE void find_candidates(struct work work, struct values values, struct lis
     GLOBAL uint32_t *last_seen = (GLOBAL uint32_t *)region(work, TABLE);
     LOCAL uint32_t *hashes = work.shared->of_threads;
     uint32_t bits = hash_bits(values.count);
-    FOR_EACH(entry, 1U << bits)
-    last_seen[entry] = 0;
-    IN_ROUNDS(index, values.count)
-    {
+    FOR_EACH (entry, 1U << bits)
+        last_seen[entry] = 0;
+    IN_ROUNDS (index, values.count) {
         bool present = index < values.count;
         uint32_t hash = hashes[thread_number()] =
             present ? hash_of(value_at(values, index), bits) : 0;
@@ -39,11 +38,10 @@ PORTABLE bool should_dedupe(struct work work, struct values values, struct value
     uint32_t stride = repeat_sample_stride(values.count), runs = 0, pairs = 0;
     spare.count = (values.count - 1) / stride;
     struct list candidates = list_in(work, SECOND_SHORTS, spare.count, 2);
-    FOR_EACH(sample, spare.count)
-    set_value(spare, sample, value_at(values, repeat_sample_place(sample, stride)));
+    FOR_EACH (sample, spare.count)
+        set_value(spare, sample, value_at(values, repeat_sample_place(sample, stride)));
     find_candidates(work, spare, candidates);
-    FOR_EACH(sample, spare.count)
-    {
+    FOR_EACH (sample, spare.count) {
         uint64_t value = value_at(spare, sample);
         bool continues = value == value_at(values, repeat_sample_place(sample, stride) - 1);
         runs += continues;
@@ -73,8 +71,7 @@ PORTABLE uint32_t flags_of_block(struct list flags, uint32_t block, uint32_t cou
 PORTABLE uint32_t count_repeats(struct work work, struct list flags, uint32_t count)
 {
     uint32_t repeats = 0;
-    IN_ROUNDS(block, blocks_of(count))
-    {
+    IN_ROUNDS (block, blocks_of(count)) {
         bool present = block < blocks_of(count);
         uint32_t before = scan(
             work, SUM, present ? count_bits(flags_of_block(flags, block, count)) : 0, &repeats);
@@ -103,8 +100,7 @@ PORTABLE struct values encode_repeats(struct work work, struct values values, st
     struct list flags = flag_list(work, values.count);
     struct list candidates = list_in(work, SECOND_SHORTS, values.count, 2);
     find_candidates(work, values, candidates);
-    FOR_EACH(word, flags.count)
-    {
+    FOR_EACH (word, flags.count) {
         uint32_t first = word * FLAGS_PER_WORD, mask = 0;
         for (uint32_t at = first; at < smaller(first + FLAGS_PER_WORD, values.count); at++)
             mask |= (uint32_t)(at > 0 &&
@@ -115,8 +111,7 @@ PORTABLE struct values encode_repeats(struct work work, struct values values, st
     group_barrier();
     struct list distances =
         list_in(work, THIRD_SHORTS, count_repeats(work, flags, values.count), 2);
-    FOR_EACH(index, values.count)
-    {
+    FOR_EACH (index, values.count) {
         uint32_t earlier = repeats_before(work, flags, index);
         if (is_repeat(flags, index))
             set_word(distances, earlier, index - word_at(candidates, index) - 1);
@@ -152,8 +147,7 @@ PORTABLE void expand_repeats(struct work work, struct reader *in, struct values 
     struct list other = list_in(work, SECOND_SHORTS, values.count, 2); /* at first, the distances */
     struct list sources = list_in(work, THIRD_SHORTS, values.count, 2);
     uint32_t too_far = 0;
-    FOR_EACH(index, values.count)
-    {
+    FOR_EACH (index, values.count) {
         uint32_t distance =
             is_repeat(flags, index) ? 1 + word_at(other, repeats_before(work, flags, index)) : 0;
         too_far |= distance > index;
@@ -164,8 +158,7 @@ PORTABLE void expand_repeats(struct work work, struct reader *in, struct values 
         return;
     for (uint32_t moved = 1; moved; moved = reduce(work, UNION, moved)) {
         moved = 0;
-        FOR_EACH(index, values.count)
-        {
+        FOR_EACH (index, values.count) {
             uint32_t source = word_at(sources, index), further = word_at(sources, source);
             moved |= source ^ further;
             set_word(other, index, further);
@@ -174,8 +167,7 @@ PORTABLE void expand_repeats(struct work work, struct reader *in, struct values 
         sources = other;
         other = stale;
     }
-    FOR_EACH(index, values.count)
-    {
+    FOR_EACH (index, values.count) {
         uint32_t source = word_at(sources, index);
         set_value(values, index, value_at(distinct, source - repeats_before(work, flags, source)));
     }

@@ -9,15 +9,19 @@
 /* The smallest payload so far. */
 struct contest {
     uint32_t region, size; /* the size is 0 before the first attempt */
-    uint32_t stored_size;  /* of the values as they are */
 };
+
+PORTABLE uint32_t stored_size(struct work work)
+{
+    return MAX_TILE_GROWTH + work.shared->tile.count * work.shared->tile.size;
+}
 
 PORTABLE struct writer begin_attempt(struct work work, const struct contest *contest,
                                      uint32_t stages)
 {
     struct writer out = {region(work, BEST_RECORD + RIVAL_RECORD - contest->region) +
                              RECORD_SIZE_FIELD,
-                         0, contest->stored_size};
+                         0, stored_size(work)};
     put(&out, stages, 1);
     return out;
 }
@@ -33,8 +37,8 @@ PORTABLE void end_attempt(struct contest *contest, const struct writer *out)
 /* Tries ever larger codes, and returns true if one is good enough to stop at. */
 PORTABLE bool try_quantized(struct work work, struct source *source, struct contest *contest)
 {
-    const struct tile *tile = &source->tile;
-    for (struct code_form form = guess_form(work, tile); form.size <= tile->size; form.size *= 2) {
+    LOCAL const struct tile *tile = &work.shared->tile;
+    for (struct code_form form = guess_form(work); form.size <= tile->size; form.size *= 2) {
         if (!form_holds(form, tile->size, form.base))
             continue;
         struct grid grid = work.job->grid;
@@ -56,17 +60,17 @@ PORTABLE bool try_quantized(struct work work, struct source *source, struct cont
 
 PORTABLE void try_exact(struct work work, const struct source *source, struct contest *contest)
 {
-    const struct tile *tile = &source->tile;
+    const struct tile copy = work.shared->tile, *tile = &copy;
     struct values values = values_in(work, VALUES, tile->count);
     struct values spare = values_in(work, MORE_VALUES, tile->count);
-    FOR_EACH(index, tile->count)
-    set_value(values, index, source_value(source, index));
+    FOR_EACH (index, tile->count)
+        set_value(values, index, source_value(source, index));
     struct list words = {values.at, tile->count * tile->size / 4, 4, 0};
     uint32_t components = count_components(work, words, tile->size / 4);
-    struct predictor axes = axes_of(tile->planes, tile->rows, tile->columns);
+    struct predictor axes = axes_of(planes_of(tile), tile->rows, tile->columns);
     if (components > 1) {
-        FOR_EACH(index, tile->count)
-        set_value(spare, transposed(index, tile->count, components), value_at(values, index));
+        FOR_EACH (index, tile->count)
+            set_value(spare, transposed(index, tile->count, components), value_at(values, index));
         group_barrier();
         values.at = spare.at;
         spare.at = words.at;
@@ -91,25 +95,25 @@ PORTABLE void try_exact(struct work work, const struct source *source, struct co
 PORTABLE void store_plainly(struct work work, const struct source *source, struct contest *contest)
 {
     struct writer out = begin_attempt(work, contest, 0);
-    FOR_EACH(index, source->tile.count)
-    store_field(out.at + out.size + index * source->tile.size, source_value(source, index),
-                source->tile.size);
-    out.size = contest->stored_size;
+    FOR_EACH (index, work.shared->tile.count)
+        store_field(out.at + out.size + index * work.shared->tile.size, source_value(source, index),
+                    work.shared->tile.size);
+    out.size = stored_size(work);
     contest->size = 0;
     end_attempt(contest, &out);
 }
 
-PORTABLE struct contest encode_tile(struct work work, struct tile tile)
+PORTABLE struct contest encode_tile(struct work work)
 {
-    struct contest contest = {RIVAL_RECORD, 0, MAX_TILE_GROWTH + tile.count * tile.size};
-    struct source source = {tile, work.job, false};
+    struct contest contest = {RIVAL_RECORD, 0};
+    struct source source = {work, false};
     if (work.job->stages & STAGE_QUANTIZE) {
-        if (try_quantized(work, &source, &contest) && contest.size < contest.stored_size)
+        if (try_quantized(work, &source, &contest) && contest.size < stored_size(work))
             return contest;
         source.snapped = true;
     }
     try_exact(work, &source, &contest);
-    if (contest.size >= contest.stored_size)
+    if (contest.size >= stored_size(work))
         store_plainly(work, &source, &contest);
     return contest;
 }
@@ -141,10 +145,9 @@ PORTABLE uint64_t find_place(struct work work, GLOBAL uint64_t *states, uint32_t
 PORTABLE void copy_record(GLOBAL uint8_t *to, GLOBAL const uint8_t *from, uint32_t size)
 {
     uint32_t head = -(size_t)to % 4, words = (size - head) / 4;
-    FOR_EACH(word, words)
-    ((GLOBAL uint32_t *)(to + head))[word] = load_32(from + head + 4 * word);
-    FOR_EACH(loose, size - 4 * words)
-    {
+    FOR_EACH (word, words)
+        ((GLOBAL uint32_t *)(to + head))[word] = load_32(from + head + 4 * word);
+    FOR_EACH (loose, size - 4 * words) {
         uint32_t at = loose < head ? loose : loose + 4 * words;
         to[at] = from[at];
     }
@@ -153,7 +156,10 @@ PORTABLE void copy_record(GLOBAL uint8_t *to, GLOBAL const uint8_t *from, uint32
 PORTABLE void encode_record(struct work work, GLOBAL uint8_t *values, GLOBAL uint8_t *stream,
                             GLOBAL uint64_t *states, uint32_t number)
 {
-    struct contest contest = encode_tile(work, find_tile(work.job, values, number));
+    if (thread_number() == 0)
+        work.shared->tile = find_tile(work.job, values, number);
+    group_barrier();
+    struct contest contest = encode_tile(work);
     GLOBAL uint8_t *record = region(work, contest.region);
     uint32_t size = contest.size + RECORD_FRAMING, covered = size - CHECKSUM_SIZE;
     if (thread_number() == 0) {

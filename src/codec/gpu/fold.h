@@ -15,8 +15,7 @@ PORTABLE void encode_folded(struct work work, struct values values, const struct
     struct list words = low_words(work, values.count, 4);
     for (uint32_t part = 0; part < values.size / 4; part++) {
         uint32_t seen = 0, sign_changes = 0;
-        FOR_EACH(index, values.count)
-        {
+        FOR_EACH (index, values.count) {
             uint32_t word = *half_of_value(values, index, part);
             seen |= word;
             sign_changes += (word ^ *half_of_value(values, index - (index > 0), part)) >> 31;
@@ -25,8 +24,8 @@ PORTABLE void encode_folded(struct work work, struct values values, const struct
         sign_changes = reduce(work, SUM, part + 1 == values.size / 4 ? sign_changes : 0);
         struct fold fold =
             choose_fold(*half_of_value(values, 0, part), seen, sign_changes, values.count);
-        FOR_EACH(index, values.count)
-        set_word(words, index, FOLDED(*half_of_value(values, index, part), fold));
+        FOR_EACH (index, values.count)
+            set_word(words, index, FOLDED(*half_of_value(values, index, part), fold));
         put(out, fold.shift | (fold.sign_last ? SIGN_LAST : 0), 1);
         put(out, fold.base, sizeof fold.base);
         encode_predicted(work, words, axes, out);
@@ -41,8 +40,8 @@ PORTABLE void decode_folded(struct work work, struct reader *in, struct values v
         struct fold fold = {form & SHIFT_MASK, (form & SIGN_LAST) != 0, (uint32_t)take(in, 4)};
         in->damaged |= form > (SIGN_LAST | SHIFT_MASK);
         decode_predicted(work, in, words);
-        FOR_EACH(index, in->damaged ? 0 : values.count)
-        *half_of_value(values, index, part) = UNFOLDED(word_at(words, index) + fold.base, fold);
+        FOR_EACH (index, in->damaged ? 0 : values.count)
+            *half_of_value(values, index, part) = UNFOLDED(word_at(words, index) + fold.base, fold);
         group_barrier();
     }
 }

@@ -11,8 +11,8 @@ PORTABLE uint32_t cost_of(float size)
 
 PORTABLE void clear_costs(struct work work)
 {
-    FOR_EACH(index, MAX_COMPONENTS)
-    work.shared->costs[index] = 0;
+    FOR_EACH (index, MAX_COMPONENTS)
+        work.shared->costs[index] = 0;
     group_barrier();
 }
 
@@ -21,8 +21,7 @@ PORTABLE uint32_t count_components(struct work work, struct list words, uint32_t
 {
     struct sample sample = spread_sample(MAX_COMPONENTS * parts, words.count, COMPONENT_SAMPLES);
     clear_costs(work);
-    FOR_EACH(task, MAX_COMPONENTS * sample.count)
-    {
+    FOR_EACH (task, MAX_COMPONENTS * sample.count) {
         uint32_t first = (uint32_t)(sample.first + task / MAX_COMPONENTS * sample.stride);
         uint32_t lag = (task % MAX_COMPONENTS + 1) * parts, cost = 0;
         for (uint32_t at = first; at < first + BLOCK_LENGTH; at++) {
@@ -45,8 +44,7 @@ PORTABLE struct predictor choose_predictor(struct work work, struct list words,
     struct sample sample = spread_sample(0, words.count, PREDICTOR_SAMPLES);
     uint32_t subsets = 1U << axes->lag_count;
     clear_costs(work);
-    FOR_EACH(task, subsets * sample.count)
-    {
+    FOR_EACH (task, subsets * sample.count) {
         struct predictor candidate = subset_of(axes, task % subsets);
         struct differencing form = differencing_of(&candidate);
         uint32_t first = (uint32_t)(sample.first + task / subsets * sample.stride);
@@ -88,8 +86,8 @@ PORTABLE void sum_at_lag(struct work work, struct list words, uint32_t lag)
 {
     uint32_t segments = THREADS / lag;
     if (segments < 2) {
-        FOR_EACH(column, lag)
-        add_along(words, column, words.count, lag, 0);
+        FOR_EACH (column, lag)
+            add_along(words, column, words.count, lag, 0);
         group_barrier();
         return;
     }

@@ -96,8 +96,7 @@ PORTABLE uint32_t gather_block(struct list list, struct differencing form, uint3
 PORTABLE void pack_blocks(struct work work, struct list list, struct differencing form,
                           struct list widths, struct writer *out)
 {
-    IN_ROUNDS(block, widths.count)
-    {
+    IN_ROUNDS (block, widths.count) {
         uint32_t layers[2][LAYER_ROWS] = {{0}, {0}}, width = 0;
         if (block < widths.count) {
             width = gather_block(list, form, block * BLOCK_LENGTH, layers);
@@ -131,9 +130,9 @@ PORTABLE void pack(struct work work, struct list list, struct differencing form,
     uint32_t position = out->size;
     out->size += summary.count;
     pack_blocks(work, widths, no_differencing(), summary, out);
-    FOR_EACH(group, summary.count)
-    if (position + group < out->capacity)
-        out->at[position + group] = (uint8_t)word_at(summary, group);
+    FOR_EACH (group, summary.count)
+        if (position + group < out->capacity)
+            out->at[position + group] = (uint8_t)word_at(summary, group);
     group_barrier();
 }
 
@@ -143,8 +142,7 @@ PORTABLE void pack(struct work work, struct list list, struct differencing form,
 PORTABLE uint32_t planes_size(struct work work, struct list widths, uint32_t max_width)
 {
     uint32_t total = 0;
-    FOR_EACH(block, widths.count)
-    {
+    FOR_EACH (block, widths.count) {
         uint32_t width = word_at(widths, block);
         total += width <= max_width ? width * PLANE_SIZE : 1U << 20;
     }
@@ -177,8 +175,7 @@ PORTABLE void unpack_blocks(struct work work, GLOBAL const uint8_t *planes, stru
                             bool is_signed, struct list list)
 {
     uint32_t size = 0;
-    IN_ROUNDS(block, widths.count)
-    {
+    IN_ROUNDS (block, widths.count) {
         uint32_t width = block < widths.count ? word_at(widths, block) : 0;
         uint32_t position = scan(work, SUM, width * PLANE_SIZE, &size);
         if (block < widths.count)
@@ -197,8 +194,8 @@ PORTABLE void unpack(struct work work, struct reader *in, bool is_signed, struct
     GLOBAL const uint8_t *bytes = skip(in, size > 0 ? summary.count : 0);
     if (in->damaged)
         return;
-    FOR_EACH(group, summary.count)
-    set_word(summary, group, size > 0 ? bytes[group] : 0);
+    FOR_EACH (group, summary.count)
+        set_word(summary, group, size > 0 ? bytes[group] : 0);
     bytes = skip(in, planes_size(work, summary, 16));
     if (in->damaged)
         return;

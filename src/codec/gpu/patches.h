@@ -8,15 +8,15 @@
 
 /* A tile as the quantize stage sees it. */
 struct source {
-    struct tile tile;
-    GLOBAL const struct job *job;
+    struct work work;
     bool snapped; /* first, so that values which end on a limit make stretches */
 };
 
 PORTABLE uint64_t source_value(const struct source *source, uint32_t index)
 {
-    uint64_t bits = read_value(&source->tile, index);
-    return source->snapped ? snap(source->job, source->tile.size, bits) : bits;
+    struct tile tile = source->work.shared->tile;
+    uint64_t bits = read_value(&tile, index);
+    return source->snapped ? snap(source->work.job, tile.size, bits) : bits;
 }
 
 /* The quantize stage leaves a mask of the misses for each block. */
@@ -39,11 +39,10 @@ PORTABLE uint32_t changes_among(const struct source *source, uint32_t first, uin
 /* Lists where the stretches start and end, and their values. Returns how many there are. */
 PORTABLE uint32_t list_stretches(struct work work, const struct source *source)
 {
-    uint32_t count = source->tile.count, started = 0, ended = 0;
+    uint32_t count = work.shared->tile.count, started = 0, ended = 0;
     struct list starts = list_in(work, FIRST_SHORTS, count, 2);
     struct list ends = list_in(work, SECOND_SHORTS, count, 2);
-    IN_ROUNDS(block, count / BLOCK_LENGTH + 1)
-    {
+    IN_ROUNDS (block, count / BLOCK_LENGTH + 1) {
         uint32_t first = block * BLOCK_LENGTH, missed = misses_in(work, block, count);
         uint32_t follows_miss = missed << 1 | misses_in(work, block - 1, count) >> 31;
         uint32_t breaks =
@@ -66,8 +65,8 @@ PORTABLE uint32_t list_stretches(struct work work, const struct source *source)
 PORTABLE uint32_t count_costly(struct work work, struct values patches)
 {
     uint32_t changes = 0;
-    FOR_EACH(index, patches.count)
-    changes += index > 0 && value_at(patches, index) != value_at(patches, index - 1);
+    FOR_EACH (index, patches.count)
+        changes += index > 0 && value_at(patches, index) != value_at(patches, index - 1);
     return reduce(work, SUM, changes);
 }
 
@@ -75,8 +74,7 @@ PORTABLE uint32_t count_costly(struct work work, struct values patches)
 PORTABLE void hold_codes(struct work work, struct codes codes)
 {
     uint32_t count = codes.low.count, latest = 0;
-    IN_ROUNDS(block, blocks_of(count))
-    {
+    IN_ROUNDS (block, blocks_of(count)) {
         uint32_t first = block * BLOCK_LENGTH, missed = misses_in(work, block, count);
         uint32_t hits = first < count ? ~missed & present_in_block(first, count) : 0;
         /* Positions count from 1 here, and 0 leads to the zeros before the list. */
@@ -96,10 +94,10 @@ PORTABLE void encode_stretches(struct work work, uint32_t count, struct writer *
     struct list ends = list_in(work, SECOND_SHORTS, count, 2);
     struct list spans = list_in(work, THIRD_SHORTS, count, 2);
     for (uint32_t lengths = 0; lengths < 2; lengths++) {
-        FOR_EACH(index, count)
-        set_word(spans, index,
-                 lengths ? word_at(ends, index) - word_at(starts, index) - 1
-                         : word_at(starts, index) - word_at(ends, index - 1));
+        FOR_EACH (index, count)
+            set_word(spans, index,
+                     lengths ? word_at(ends, index) - word_at(starts, index) - 1
+                             : word_at(starts, index) - word_at(ends, index - 1));
         group_barrier();
         pack(work, spans, no_differencing(), out);
     }
@@ -113,8 +111,7 @@ PORTABLE void decode_stretches(struct work work, struct reader *in, uint32_t cou
     struct list starts = list_in(work, FIRST_SHORTS, count, 2);
     struct list ends = list_in(work, SECOND_SHORTS, count, 2);
     uint32_t reached = 0; /* at most 2^15 terms below 2^17, so it cannot wrap */
-    IN_ROUNDS(index, in->damaged ? 0 : count)
-    {
+    IN_ROUNDS (index, in->damaged ? 0 : count) {
         uint32_t gap = index < count ? word_at(starts, index) : 0;
         uint32_t span = index < count ? word_at(ends, index) + 1 : 0;
         uint32_t start = scan(work, SUM, gap + span, &reached) + gap;

@@ -3,6 +3,13 @@
 #include "codec/gpu/encode.h"
 #include "codec/rules/extremes.h"
 
+/* Before Hopper, shared memory holds only two tiles, so a group may as well have more registers. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#define DECODING_GROUPS 3
+#else
+#define DECODING_GROUPS 2
+#endif
+
 /* `states` has a zero for each tile. */
 KERNEL(2)
 encode(GLOBAL struct job *job, GLOBAL uint8_t *values, GLOBAL uint8_t *stream,
@@ -33,16 +40,16 @@ KERNEL(1) conclude(GLOBAL struct job *job, GLOBAL uint8_t *stream, GLOBAL const 
                     INDEX_ENTRY_SIZE);
 }
 
-KERNEL(3)
+KERNEL(DECODING_GROUPS)
 decode(GLOBAL struct job *job, GLOBAL uint8_t *values, GLOBAL const uint8_t *stream,
        GLOBAL uint8_t *scratch)
 {
     GROUP_VARIABLE struct shared shared;
     struct work work = start_work(job, &shared, scratch);
     /* A header that is not the one expected counts as a tile before the first. */
-    FOR_EACH(byte, group_number() == 0 ? job->header_size : 0)
-    if (stream[byte] != job->header[byte])
-        global_max(&job->outcome.tiles_from_damage, job->tile_count + 1);
+    FOR_EACH (byte, group_number() == 0 ? job->header_size : 0)
+        if (stream[byte] != job->header[byte])
+            global_max(&job->outcome.tiles_from_damage, job->tile_count + 1);
     for (uint32_t number; (number = claim_tile(work, &job->outcome)) < job->tile_count;)
         if (!decode_record(work, stream, values, number) && thread_number() == 0)
             global_max(&job->outcome.tiles_from_damage, job->tile_count - number);

@@ -6,12 +6,12 @@
 
 #define RUNS_IN_FLIGHT 4 /* loads that a thread starts before it uses the first */
 
-PORTABLE struct code_form guess_form(struct work work, const struct tile *tile)
+PORTABLE struct code_form guess_form(struct work work)
 {
+    const struct tile copy = work.shared->tile, *tile = &copy;
     LOCAL uint64_t *sampled = work.shared->longs;
-    FOR_EACH(sample, FORM_SAMPLES)
-    {
-        size_t line = form_sample_place(sample, PLANES, tile->planes) * tile->rows +
+    FOR_EACH (sample, FORM_SAMPLES) {
+        size_t line = form_sample_place(sample, PLANES, planes_of(tile)) * tile->rows +
                       form_sample_place(sample, ROWS, tile->rows);
         size_t index = line * tile->columns + form_sample_place(sample, COLUMNS, tile->columns);
         sampled[sample] = read_value(tile, (uint32_t)index);
@@ -42,7 +42,7 @@ PORTABLE uint32_t quantize_run(const struct tile *tile, const struct source *sou
             continue;
         uint64_t bits = value_in_run(words, tile->size, index);
         if (source && source->snapped)
-            bits = snap(source->job, tile->size, bits);
+            bits = snap(source->work.job, tile->size, bits);
         uint64_t sum = round_to_sum(grid, tile->size, bits);
         missed |= (uint32_t)misses(grid, tile->size, bits, sum, rebuild(grid, tile->size, sum),
                                    source && has_exceptions(&grid->validity))
@@ -57,15 +57,15 @@ PORTABLE bool quantize_with(struct work work, struct tile tile, const struct sou
                             const struct quantizer *grid, struct codes codes)
 {
     uint32_t length = run_length(&tile), stride = THREADS * length, any = 0;
-    for (uint32_t start = thread_number() * length; start < tile.count;
-         start += RUNS_IN_FLIGHT * stride) {
+    const uint32_t runs = source ? 1 : RUNS_IN_FLIGHT; /* exceptions need the registers */
+    for (uint32_t start = thread_number() * length; start < tile.count; start += runs * stride) {
         uint32_t words[RUNS_IN_FLIGHT][4];
         UNROLL
-        for (uint32_t run = 0; run < RUNS_IN_FLIGHT; run++)
+        for (uint32_t run = 0; run < runs; run++)
             read_run(&tile, start + run * stride < tile.count ? start + run * stride : start,
                      words[run]);
         UNROLL
-        for (uint32_t run = 0; run < RUNS_IN_FLIGHT; run++) {
+        for (uint32_t run = 0; run < runs; run++) {
             uint32_t first = start + run * stride;
             uint32_t missed = first < tile.count
                                   ? quantize_run(&tile, source, grid, words[run], codes, first)
@@ -83,39 +83,40 @@ PORTABLE bool quantize_with(struct work work, struct tile tile, const struct sou
 PORTABLE uint32_t quantize(struct work work, const struct source *source,
                            const struct quantizer *grid, uint32_t code_size)
 {
-    struct tile tile = source->tile;
-    FOR_EACH(block, blocks_of(tile.count))
-    work.shared->of_blocks[block] = 0;
+    struct tile tile = work.shared->tile;
+    FOR_EACH (block, blocks_of(tile.count))
+        work.shared->of_blocks[block] = 0;
     group_barrier();
     struct codes shorts = codes_in(work, tile.count, 2);
     bool missed;
     if (code_size > 2 || tile.swap || source->snapped || has_exceptions(&grid->validity)) {
-        tile.wide = false;
         missed = quantize_with(work, tile, source, grid, codes_in(work, tile.count, code_size));
     } else if (tile.size == 4) {
-        missed = tile.wide ? quantize_with(work, specialised(&tile, 4, true), 0, grid, shorts)
-                           : quantize_with(work, specialised(&tile, 4, false), 0, grid, shorts);
+        missed = allows_wide(&tile)
+                     ? quantize_with(work, specialised(&tile, 4, true), 0, grid, shorts)
+                     : quantize_with(work, specialised(&tile, 4, false), 0, grid, shorts);
     } else {
-        missed = tile.wide ? quantize_with(work, specialised(&tile, 8, true), 0, grid, shorts)
-                           : quantize_with(work, specialised(&tile, 8, false), 0, grid, shorts);
+        missed = allows_wide(&tile)
+                     ? quantize_with(work, specialised(&tile, 8, true), 0, grid, shorts)
+                     : quantize_with(work, specialised(&tile, 8, false), 0, grid, shorts);
     }
     return reduce(work, UNION, missed) ? list_stretches(work, source) : 0;
 }
 
-PORTABLE void encode_codes(struct work work, const struct tile *tile, uint32_t code_size,
-                           struct writer *out)
+PORTABLE void encode_codes(struct work work, uint32_t code_size, struct writer *out)
 {
-    struct codes codes = codes_in(work, tile->count, code_size);
-    struct predictor axes = axes_of(tile->planes, tile->rows, tile->columns);
+    struct tile tile = work.shared->tile;
+    struct codes codes = codes_in(work, tile.count, code_size);
+    struct predictor axes = axes_of(planes_of(&tile), tile.rows, tile.columns);
     uint32_t components = axes.lag_count == 1 ? count_components(work, codes.low, 1) : 1;
     if (components > 1)
         axes.lags[axes.lag_count++] = components;
     if (code_size == 2) {
-        encode_predicted(work, low_words(work, tile->count, 2), &axes, out);
+        encode_predicted(work, low_words(work, tile.count, 2), &axes, out);
         return;
     }
     for (uint32_t part = 0; part < code_size / 4; part++)
-        encode_predicted(work, part ? codes.high : low_words(work, tile->count, 4), &axes, out);
+        encode_predicted(work, part ? codes.high : low_words(work, tile.count, 4), &axes, out);
 }
 
 /* Follows quantize, whose patches must still be where it left them. */
@@ -126,12 +127,12 @@ PORTABLE void encode_quantized(struct work work, const struct source *source, st
     put(out, (uint64_t)form.base, sizeof form.base);
     put(out, patches.count, PATCH_COUNT_FIELD);
     if (patches.count > 0)
-        hold_codes(work, codes_in(work, source->tile.count, (uint32_t)form.size));
-    encode_codes(work, &source->tile, (uint32_t)form.size, out);
+        hold_codes(work, codes_in(work, work.shared->tile.count, (uint32_t)form.size));
+    encode_codes(work, (uint32_t)form.size, out);
     if (patches.count == 0)
         return;
-    FOR_EACH(index, patches.count)
-    set_value(patches, index, snap(source->job, patches.size, value_at(patches, index)));
+    FOR_EACH (index, patches.count)
+        set_value(patches, index, snap(source->work.job, patches.size, value_at(patches, index)));
     encode_stretches(work, patches.count, out);
     struct predictor neighbour = {1, {1, 0, 0}};
     encode_folded(work, patches, &neighbour, out);
@@ -142,8 +143,7 @@ PORTABLE void encode_quantized(struct work work, const struct source *source, st
 PORTABLE void dequantize_with(struct tile tile, const struct quantizer *grid, struct codes codes)
 {
     uint32_t length = run_length(&tile);
-    FOR_EACH(run, tile.count / length)
-    {
+    FOR_EACH (run, tile.count / length) {
         uint64_t bits[MAX_RUN_LENGTH];
         UNROLL
         for (uint32_t index = 0; index < MAX_RUN_LENGTH; index++)
@@ -158,8 +158,7 @@ PORTABLE void dequantize(struct work work, struct tile tile, const struct quanti
                          uint32_t code_size)
 {
     struct codes shorts = codes_in(work, tile.count, 2);
-    if (code_size > 2 || tile.swap || !tile.wide) {
-        tile.wide = false;
+    if (code_size > 2 || tile.swap || !allows_wide(&tile)) {
         if (code_size == 2 && tile.size == 4 && !tile.swap)
             dequantize_with(specialised(&tile, 4, false), grid, shorts);
         else

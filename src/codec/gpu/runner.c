@@ -55,18 +55,13 @@ static void lay_out_scratch(struct job *job, size_t length)
 
 /* Codes of 2 bytes are always in the group's memory. An exact stream has only larger words, so it
  * gives up some groups for room to hold those. */
-static enum haul_status choose_group_memory(struct runner *runner, struct haul_error *error)
+static void choose_group_memory(struct runner *runner)
 {
     const size_t length = MAX_TILE_LENGTH;
-    size_t most = haul_device_group_memory(runner->device),
-           margin = 8 << 10; /* for its variables */
+    size_t most = haul_device_group_memory(runner->device);
     bool exact = !(runner->job.stages & STAGE_QUANTIZE);
-    size_t wanted = list_size(length, exact && list_size(length, 4) + margin <= most ? 4 : 2);
-    if (most > 0 && wanted + margin > most)
-        return haul_fail(error, HAUL_UNSUPPORTED, "%s has too little shared memory for the codec",
-                         haul_device_name(runner->device));
+    size_t wanted = list_size(length, exact && list_size(length, 4) <= most ? 4 : 2);
     runner->job.group_memory = most > 0 ? (uint32_t)wanted : 0;
-    return HAUL_OK;
 }
 
 static enum haul_status expect_idle(const struct runner *runner, struct haul_error *error)
@@ -104,7 +99,8 @@ enum haul_status haul_runner_describe(struct runner *runner, const struct plan *
     const size_t *tile = plan->tiling.tile;
     size_t length = tile[PLANES] * tile[ROWS] * tile[COLUMNS];
     lay_out_scratch(&runner->job, length);
-    return choose_group_memory(runner, error);
+    choose_group_memory(runner);
+    return HAUL_OK;
 }
 
 /* Finds a kernel, and how many of `wanted` groups to run. */

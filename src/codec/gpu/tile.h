@@ -1,20 +1,10 @@
-/* Where a tile's values lie in the array. */
+/* Reads and writes a tile's values in the array. */
 #ifndef HAUL_CODEC_GPU_TILE_H
 #define HAUL_CODEC_GPU_TILE_H
 
 #include "codec/gpu/work.h"
 
 #define WIDE_SIZE 16
-
-struct tile {
-    GLOBAL uint8_t *origin;
-    uint32_t size, count; /* of a value, and of values */
-    uint32_t planes, rows, columns;
-    uint32_t per_row, per_column;      /* reciprocals */
-    uint32_t plane_stride, row_stride; /* in bytes, and within a band wherever they are used */
-    bool swap;
-    bool wide; /* every row is made of aligned runs of WIDE_SIZE bytes */
-};
 
 /* With both numbers at most 2^15, a multiplication divides exactly. */
 PORTABLE uint32_t reciprocal(uint32_t divisor)
@@ -36,17 +26,26 @@ PORTABLE struct tile find_tile(GLOBAL const struct job *job, GLOBAL uint8_t *val
     tile.origin =
         values + (locate_tile(&tiling, job->first_tile + number, shape) - job->values_offset);
     tile.size = (uint32_t)tiling.value_size;
-    tile.planes = (uint32_t)shape[PLANES];
     tile.rows = (uint32_t)shape[ROWS];
     tile.columns = (uint32_t)shape[COLUMNS];
-    tile.count = tile.planes * tile.rows * tile.columns;
+    tile.count = (uint32_t)shape[PLANES] * tile.rows * tile.columns;
     tile.per_row = reciprocal(tile.rows);
     tile.per_column = reciprocal(tile.columns);
     tile.row_stride = (uint32_t)tiling.extent[COLUMNS] * tile.size;
     tile.plane_stride = (uint32_t)tiling.extent[ROWS] * tile.row_stride;
     tile.swap = job->swap;
-    tile.wide = ((size_t)tile.origin | tile.row_stride | tile.columns * tile.size) % WIDE_SIZE == 0;
+    tile.wide = false;
     return tile;
+}
+
+PORTABLE bool allows_wide(const struct tile *tile)
+{
+    return ((size_t)tile->origin | tile->row_stride | tile->columns * tile->size) % WIDE_SIZE == 0;
+}
+
+PORTABLE uint32_t planes_of(const struct tile *tile)
+{
+    return divide(divide(tile->count, tile->per_column), tile->per_row);
 }
 
 PORTABLE GLOBAL uint8_t *place_in_tile(const struct tile *tile, uint32_t index)

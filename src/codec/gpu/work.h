@@ -11,7 +11,19 @@
 
 #define MAX_BLOCKS (MAX_TILE_LENGTH / BLOCK_LENGTH)
 
+/* Where a tile's values lie in the array. */
+struct tile {
+    GLOBAL uint8_t *origin;
+    uint32_t size, count; /* of a value, and of values */
+    uint32_t rows, columns;
+    uint32_t per_row, per_column;      /* reciprocals */
+    uint32_t plane_stride, row_stride; /* in bytes, and within a band wherever they are used */
+    bool swap;
+    bool wide; /* it is moved in runs of WIDE_SIZE bytes */
+};
+
 struct shared {
+    struct tile tile; /* being encoded; here it takes no registers while it is not needed */
     struct exchange exchange;
     uint32_t of_blocks[MAX_BLOCKS];
     uint32_t of_threads[THREADS];
