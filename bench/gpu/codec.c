@@ -51,7 +51,7 @@ static size_t compress_on_cpu(const struct trial *trial, struct haul_settings se
     return size;
 }
 
-/* A solver knows its bound beforehand, so the pass that finds the range is not timed. */
+/* The same bound, as a solver that knows it beforehand gives it: no pass finds the range. */
 static struct haul_settings absolute_settings(const struct trial *trial)
 {
     void *stream = allocate(trial->capacity);
@@ -125,7 +125,9 @@ static void measure_field(struct haul_device *device, struct field field)
     printf("copy %.0f MiB of %s\t%.2f GB/s\ton %s\n", (double)field.size / (1 << 20),
            haul_type_name(field.array.type), (double)field.size / trial.copy_seconds * 1e-9,
            haul_device_name(device));
-    measure_mode(&trial, "1e-3 of the range", absolute_settings(&trial));
+    measure_mode(&trial, "relative 1e-3",
+                 (struct haul_settings){.mode = HAUL_RELATIVE, .bound = RELATIVE_BOUND});
+    measure_mode(&trial, "same, as absolute", absolute_settings(&trial));
     measure_mode(&trial, "lossless", (struct haul_settings){.mode = HAUL_LOSSLESS});
 
     haul_device_free(device, trial.stream);
