@@ -53,6 +53,11 @@ const char *haul_device_name(const struct haul_device *device)
     return device->name;
 }
 
+void *haul_device_stream(const struct haul_device *device)
+{
+    return device->stream;
+}
+
 void haul_device_set_stream(struct haul_device *device, void *stream)
 {
     device->stream = stream ? stream : device->first_stream;

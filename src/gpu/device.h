@@ -21,6 +21,9 @@ enum haul_status haul_device_kernel(struct haul_device *device, const struct hau
                                     const char *name, size_t memory_size,
                                     struct haul_kernel **kernel, struct haul_error *error);
 
+/* The stream in use, as haul_device_set_stream takes it. */
+void *haul_device_stream(const struct haul_device *device);
+
 /* The most GROUP_MEMORY that a group can have, beside 16 KiB of GROUP_VARIABLEs; 0 under OpenCL. */
 size_t haul_device_group_memory(const struct haul_device *device);
 

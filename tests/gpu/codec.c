@@ -1,6 +1,7 @@
 /* The codec on a device gives the CPU's bytes, and the CPU's verdicts. */
 #include "support.h"
 
+#include "gpu/opencl.h"
 #include "support/checks.h"
 #include "support/examples.h"
 
@@ -198,6 +199,31 @@ static void wrong_calls_are_refused(void **state)
     specimen_release(&specimen);
 }
 
+/* The emulator has no streams, but OpenCL shows the same host code. */
+static void a_call_is_finished_on_the_stream_that_has_it(void **state)
+{
+    (void)state;
+    if (test_backend() != HAUL_OPENCL)
+        skip();
+    const struct opencl *opencl = (const struct opencl *)test_device();
+    void *other = opencl->calls.create_queue(opencl->context, opencl->handle, 0, NULL);
+    struct specimen specimen =
+        specimen_make((struct haul_array)ARRAY(HAUL_F32, by_speed(1, 3000), 500), SMOOTH, 0.01);
+    struct buffer expected = stream_of(cpu, &specimen), made;
+    void *values = test_upload(specimen.values.at, specimen.values.size);
+    void *room = test_upload(NULL, expected.size);
+    haul_device_set_stream(test_device(), other);
+    enum haul_status queued = haul_gpu_compress(gpu, &specimen.array, values, &specimen.settings,
+                                                room, expected.size, NULL);
+    haul_device_set_stream(test_device(), NULL);
+    assert_ok(collect(queued, room, &made, NULL));
+    expect_same(&specimen, "the other stream's bytes", expected, made);
+    opencl->calls.release_queue(other);
+    haul_device_free(test_device(), values);
+    buffer_release(expected);
+    specimen_release(&specimen);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -208,6 +234,7 @@ int main(void)
         cmocka_unit_test(calls_on_host_memory_give_the_same_bytes),
         cmocka_unit_test(every_cut_and_flipped_byte_is_reported),
         cmocka_unit_test(wrong_calls_are_refused),
+        cmocka_unit_test(a_call_is_finished_on_the_stream_that_has_it),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

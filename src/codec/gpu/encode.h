@@ -94,6 +94,7 @@ PORTABLE void try_exact(struct work work, const struct source *source, struct co
 
 PORTABLE void store_plainly(struct work work, const struct source *source, struct contest *contest)
 {
+    group_barrier(); /* the attempt that lost may still be writing there */
     struct writer out = begin_attempt(work, contest, 0);
     FOR_EACH (index, work.shared->tile.count)
         store_field(out.at + out.size + index * work.shared->tile.size, source_value(source, index),

@@ -73,7 +73,7 @@ static void destroy(struct accelerator *accelerator)
 {
     struct runner *runner = (struct runner *)accelerator;
     if (runner->queued != IDLE)
-        haul_device_wait(runner->device, NULL);
+        haul_runner_finish(runner, NULL);
     const struct device_buffer buffers[] = {runner->job_copy, runner->scratch, runner->states,
                                             runner->values, runner->stream};
     for (size_t index = 0; index < sizeof buffers / sizeof *buffers; index++)

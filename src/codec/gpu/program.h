@@ -55,6 +55,17 @@ decode(GLOBAL struct job *job, GLOBAL uint8_t *values, GLOBAL const uint8_t *str
             global_max(&job->outcome.tiles_from_damage, job->tile_count - number);
 }
 
+#define SURVEY_LOADS 8 /* that a thread starts before it uses the first */
+
+PORTABLE void consider(struct extremes *found, const struct validity *validity, double value)
+{
+    bool is_extreme = value > found->top[1] || -value > found->bottom[1];
+    if (is_extreme && fabs(value) < INFINITY && is_valid(validity, value)) {
+        keep_largest_two(found->top, value);
+        keep_largest_two(found->bottom, -value);
+    }
+}
+
 /* Finds the extremes of the valid finite values that each group reads. */
 KERNEL(4)
 survey(GLOBAL const struct job *job, GLOBAL const uint8_t *values,
@@ -64,14 +75,19 @@ survey(GLOBAL const struct job *job, GLOBAL const uint8_t *values,
     struct extremes found = {{-INFINITY, -INFINITY}, {-INFINITY, -INFINITY}};
     struct validity validity = job->grid.validity;
     uint32_t size = (uint32_t)job->tiling.value_size;
-    for (size_t at = (size_t)(group_number() * THREADS + thread_number()) * size;
-         at < job->values_size; at += group_count() * THREADS * size) {
-        uint64_t bits = load_bits(values + at, size);
-        double value = number_of(job->swap ? reverse_bytes(bits, size) : bits, size);
-        if (fabs(value) < INFINITY && is_valid(&validity, value)) {
-            keep_largest_two(found.top, value);
-            keep_largest_two(found.bottom, -value);
+    size_t stride = (size_t)group_count() * THREADS * size;
+    for (size_t start = (size_t)(group_number() * THREADS + thread_number()) * size;
+         start < job->values_size; start += SURVEY_LOADS * stride) {
+        uint64_t bits[SURVEY_LOADS]; /* past the end, the first again, which changes nothing */
+        UNROLL
+        for (uint32_t load = 0; load < SURVEY_LOADS; load++) {
+            size_t at = start + load * stride;
+            bits[load] = load_bits(values + (at < job->values_size ? at : start), size);
         }
+        UNROLL
+        for (uint32_t load = 0; load < SURVEY_LOADS; load++)
+            consider(&found, &validity,
+                     number_of(job->swap ? reverse_bytes(bits[load], size) : bits[load], size));
     }
     of_threads[thread_number()] = found;
     group_barrier();

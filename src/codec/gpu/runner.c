@@ -155,6 +155,7 @@ enum haul_status haul_runner_start(struct runner *runner, enum direction directi
     if (encoding)
         HAUL_TRY(conclude(runner, stream, error));
     runner->queued = direction;
+    runner->queue = haul_device_stream(runner->device);
     return HAUL_OK;
 }
 
@@ -172,7 +173,12 @@ enum haul_status haul_runner_finish(struct runner *runner, struct haul_error *er
     if (runner->queued == IDLE)
         return haul_fail(error, HAUL_BAD_ARGUMENT, "the codec has no call to finish");
     runner->queued = IDLE;
-    HAUL_TRY(fetch(runner, &job->outcome, &runner->job_copy, sizeof job->outcome, error));
+    void *current = haul_device_stream(runner->device);
+    haul_device_set_stream(runner->device, runner->queue);
+    enum haul_status status =
+        fetch(runner, &job->outcome, &runner->job_copy, sizeof job->outcome, error);
+    haul_device_set_stream(runner->device, current);
+    HAUL_TRY(status);
     size_t damaged = job->outcome.tiles_from_damage;
     if (damaged > job->tile_count)
         return haul_fail(error, HAUL_DAMAGED,

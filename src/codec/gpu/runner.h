@@ -22,6 +22,7 @@ struct runner {
     struct accelerator accelerator; /* first, so that a codec's pointer to it leads here */
     struct haul_device *device;
     enum direction queued;
+    void *queue; /* the stream that has that call; the device may have moved on to another */
     struct plan plan;
     struct job job;
     struct device_buffer job_copy, scratch, states;

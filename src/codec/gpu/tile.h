@@ -40,7 +40,8 @@ PORTABLE struct tile find_tile(GLOBAL const struct job *job, GLOBAL uint8_t *val
 
 PORTABLE bool allows_wide(const struct tile *tile)
 {
-    return ((size_t)tile->origin | tile->row_stride | tile->columns * tile->size) % WIDE_SIZE == 0;
+    uint32_t stride = tile->count > tile->columns ? tile->row_stride : 0;
+    return ((size_t)tile->origin | stride | tile->columns * tile->size) % WIDE_SIZE == 0;
 }
 
 PORTABLE uint32_t planes_of(const struct tile *tile)
