@@ -81,6 +81,7 @@ bench: build/fields python
 	$(PYTHON) bench/files.py build/bin/shorthaul build/fields/etopo5.npy
 	$(PYTHON) bench/python/calls.py build build/fields/etopo5.npy
 	$(PYTHON) bench/python/filters.py build/fields
+	$(PYTHON) bench/python/regions.py build/fields
 	$(PYTHON) bench/mpi/lammps.py build
 
 build/fields:

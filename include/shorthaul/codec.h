@@ -114,6 +114,15 @@ HAUL_API enum haul_status haul_decompress(struct haul_codec *codec, const void *
                                           size_t stream_size, void *values, size_t capacity,
                                           struct haul_error *error);
 
+/* Decodes a box of the array, densely and in the array's order: `count[axis]` values from
+ * `start[axis]` on, for each of its axes. It reads only the header and the tiles that the box
+ * touches, so a mapped file costs no more than that, and only damage there is reported. It runs on
+ * the CPU. */
+HAUL_API enum haul_status haul_decompress_region(struct haul_codec *codec, const void *stream,
+                                                 size_t stream_size, const uint64_t *start,
+                                                 const uint64_t *count, void *values,
+                                                 size_t capacity, struct haul_error *error);
+
 /* ---- Arrays in pieces, in bounded memory ---- */
 
 /* Takes all `size` bytes, or fails. Calls come one at a time, in order, on the caller's thread. */

@@ -4,6 +4,7 @@ add_library(haul_archive STATIC
   difference.c
   layout.c
   reader.c
+  region.c
   snapshot.c
 )
 # Lets the compiler vectorise the loops marked `omp simd`; it links no OpenMP runtime.

@@ -80,6 +80,17 @@ enum haul_status haul_file_compress(struct haul_codec *codec, struct haul_reader
     return status;
 }
 
+enum haul_status haul_output_begin_array(struct haul_output *output, enum haul_format format,
+                                         const struct haul_array *array, size_t size,
+                                         struct haul_error *error)
+{
+    char header[HAUL_NPY_HEADER_CAPACITY];
+    struct haul_npy npy = haul_layout_to_npy(array);
+    size_t header_size = format == HAUL_FORMAT_NPY ? haul_npy_write(&npy, header) : 0;
+    HAUL_TRY(haul_output_reserve(output, header_size + size, error));
+    return haul_output_write(output, header, header_size, error);
+}
+
 enum haul_status haul_file_decompress(struct haul_codec *codec, struct haul_reader *reader,
                                       enum haul_format format, struct haul_output *output,
                                       struct haul_error *error)
@@ -87,12 +98,7 @@ enum haul_status haul_file_decompress(struct haul_codec *codec, struct haul_read
     if (reader->format != HAUL_FORMAT_STREAM)
         return haul_reader_refuse(reader, "a Shorthaul stream", error);
     HAUL_TRY(haul_reader_start(reader, NULL, codec, error));
-
-    char header[HAUL_NPY_HEADER_CAPACITY];
-    struct haul_npy npy = haul_layout_to_npy(&reader->array);
-    size_t header_size = format == HAUL_FORMAT_NPY ? haul_npy_write(&npy, header) : 0;
-    HAUL_TRY(haul_output_reserve(output, header_size + reader->size, error));
-    HAUL_TRY(haul_output_write(output, header, header_size, error));
+    HAUL_TRY(haul_output_begin_array(output, format, &reader->array, reader->size, error));
     for (;;) {
         const void *values;
         size_t size;

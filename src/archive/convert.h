@@ -18,6 +18,11 @@ enum haul_status haul_file_decompress(struct haul_codec *codec, struct haul_read
                                       enum haul_format format, struct haul_output *output,
                                       struct haul_error *error);
 
+/* Reserves room for `size` bytes of values, and writes what comes before them. */
+enum haul_status haul_output_begin_array(struct haul_output *output, enum haul_format format,
+                                         const struct haul_array *array, size_t size,
+                                         struct haul_error *error);
+
 struct haul_sink haul_output_sink(struct haul_output *output);
 
 /* Raw for the endings that raw files usually have, and otherwise .npy, which loses nothing. */

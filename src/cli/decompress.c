@@ -12,14 +12,17 @@ static const struct cli_syntax syntax = {
     "Usage: shorthaul decompress IN -o OUT [OPTION...]\n"
     "Restores an array with its type, shape, order and byte order; - is standard input.\n"
     "A netCDF or HDF5 file becomes one that can be read without Shorthaul.\n\n"
+    "  --region A,B:C,:   restore only these places and ranges of the axes, as NumPy would\n"
     "  --format npy|raw   what to write (default: raw if OUT ends in .raw, .bin, .dat,\n"
     "                     .f32, .f64 or .d64, and otherwise npy)\n"
     CLI_OUTPUT_HELP
     CLI_DEVICE_HELP
     CLI_COMMON_HELP
-    "\nExample:\n"
-    "  shorthaul decompress wind.haul -o wind.npy\n",
-    .options = (const char *const[]){"format", "output", "force", "device", "threads", NULL},
+    "\nExamples:\n"
+    "  shorthaul decompress wind.haul -o wind.npy\n"
+    "  shorthaul decompress wind.haul -o level.npy --region 7,100:200\n",
+    .options = (const char *const[]){"region", "format", "output", "force", "device", "threads",
+                                     NULL},
     .input_count = 1,
 };
 // clang-format on
@@ -42,16 +45,21 @@ static enum haul_status decompress_container(struct cli_job *job, struct haul_er
 
 static enum haul_status decompress(struct cli_job *job, struct haul_error *error)
 {
-    if (cli_is_container(job, 0))
-        return decompress_container(job, error);
     const struct cli_options *options = job->options;
+    if (cli_is_container(job, 0) && options->region.count == 0)
+        return decompress_container(job, error);
     enum haul_format format =
         options->has_format ? options->format : haul_format_for_path(options->output);
+    if (options->region.count > 0)
+        return haul_file_decompress_region(job->codecs[0], job->readers, &options->region, format,
+                                           job->output, error);
     return haul_file_decompress(job->codecs[0], &job->readers[0], format, job->output, error);
 }
 
 static int run(const struct cli_options *options)
 {
+    if (options->region.count > 0 && options->device.backend)
+        return cli_wrong_call("a --region is decoded on the CPU; leave out --device");
     return cli_job_run(options, decompress);
 }
 

@@ -25,6 +25,7 @@ enum option_code {
     OPTION_LOSSLESS,
     OPTION_PLOT,
     OPTION_PRESET,
+    OPTION_REGION,
     OPTION_REL,
     OPTION_SHAPE,
     OPTION_THREADS,
@@ -47,6 +48,7 @@ static const struct option known_options[] = {
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"plot", required_argument, NULL, OPTION_PLOT},
     {"preset", required_argument, NULL, OPTION_PRESET},
+    {"region", required_argument, NULL, OPTION_REGION},
     {"rel", required_argument, NULL, OPTION_REL},
     {"shape", required_argument, NULL, OPTION_SHAPE},
     {"threads", required_argument, NULL, OPTION_THREADS},
@@ -129,6 +131,40 @@ static int parse_shape(const char *text, struct haul_array *array)
     }
     return cli_wrong_call("--shape needs up to %d extents, as in 32x48x64, not '%s'", HAUL_MAX_RANK,
                           text);
+}
+
+/* Reads a number, if there is one that fits, and moves past it. */
+static bool scan_place(const char **text, int64_t *place)
+{
+    char *end;
+    errno = 0;
+    int64_t number = strtoll(*text, &end, 10);
+    if (end == *text || errno != 0)
+        return false;
+    *text = end;
+    *place = number;
+    return true;
+}
+
+static int parse_region(const char *text, struct haul_slices *region)
+{
+    const char *next = text;
+    for (region->count = 0; region->count < HAUL_MAX_RANK;) {
+        struct haul_slice *slice = &region->of_axes[region->count++];
+        *slice = (struct haul_slice){.stop = INT64_MAX};
+        next += strspn(next, " ");
+        slice->is_index = scan_place(&next, &slice->start) && *next != ':';
+        if (!slice->is_index && *next++ != ':')
+            break;
+        if (!slice->is_index)
+            scan_place(&next, &slice->stop);
+        if (*next == '\0')
+            return EXIT_SUCCESS;
+        if (*next++ != ',')
+            break;
+    }
+    return cli_wrong_call(
+        "--region needs a place or a range for each axis, as in 7,10:20,:, not '%s'", text);
 }
 
 static int parse_type(const char *text, enum haul_type *type)
@@ -225,6 +261,8 @@ static int take_option(int code, char *value, struct cli_options *options)
     case OPTION_FORMAT:
         options->has_format = true;
         return parse_format(value, &options->format);
+    case OPTION_REGION:
+        return parse_region(value, &options->region);
     case OPTION_VAR:
         return parse_choice(value, &options->choices[options->choice_count++]);
     case OPTION_OUTPUT:

@@ -3,6 +3,7 @@
 #define HAUL_CLI_OPTIONS_H
 
 #include "archive/containers.h"
+#include "archive/region.h"
 
 #include <shorthaul/gpu.h>
 
@@ -27,6 +28,7 @@ struct cli_options {
     struct haul_settings settings;
     struct haul_choice *choices;
     size_t choice_count;
+    struct haul_slices region; /* none if it is not given */
     bool has_format;
     enum haul_format format;
     bool has_shape;

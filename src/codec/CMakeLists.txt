@@ -1,6 +1,6 @@
 add_library(haul_codec OBJECT
   array.c box.c codec.c decoder.c encoder.c grid.c header.c memory.c message.c plan.c records.c
-  survey.c tile.c tiling.c workspace.c
+  region.c survey.c tile.c tiling.c workspace.c
   stages/dedupe.c stages/fold.c stages/lorenzo.c stages/pack.c stages/patches.c stages/quantize.c
   stages/transpose.c
   kernels/portable.c kernels/select.c

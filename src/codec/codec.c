@@ -80,3 +80,30 @@ void haul_codec_run(struct haul_codec *codec, size_t pieces,
     else
         run_errand(&errand, 0);
 }
+
+struct attempts {
+    bool (*attempt)(void *job, struct workspace *work, size_t piece);
+    void *job;
+    atomic_size_t next, first_failed;
+};
+
+static void attempt_pieces(void *context, struct workspace *work)
+{
+    struct attempts *all = context;
+    for (size_t piece; (piece = all->next++) < all->first_failed;) {
+        if (all->attempt(all->job, work, piece))
+            continue;
+        size_t first = all->first_failed;
+        while (piece < first && !atomic_compare_exchange_weak(&all->first_failed, &first, piece))
+            continue;
+    }
+}
+
+size_t haul_codec_attempt(struct haul_codec *codec, size_t count,
+                          bool (*attempt)(void *job, struct workspace *work, size_t piece),
+                          void *job)
+{
+    struct attempts all = {attempt, job, 0, count};
+    haul_codec_run(codec, count, attempt_pieces, &all);
+    return all.first_failed;
+}

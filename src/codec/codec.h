@@ -16,4 +16,9 @@ struct haul_codec {
 void haul_codec_run(struct haul_codec *codec, size_t pieces,
                     void (*task)(void *job, struct workspace *work), void *job);
 
+/* Shares `count` pieces among the threads, and returns the first that fails, or else `count`. */
+size_t haul_codec_attempt(struct haul_codec *codec, size_t count,
+                          bool (*attempt)(void *job, struct workspace *work, size_t piece),
+                          void *job);
+
 #endif

@@ -1,7 +1,8 @@
 /* Whole arrays and streams in memory. */
+#include "codec/memory.h"
+
 #include "base/error.h"
 #include "codec/header.h"
-#include "codec/records.h"
 #include "codec/survey.h"
 
 #include <stdlib.h>
@@ -65,8 +66,8 @@ enum haul_status haul_compress(struct haul_codec *codec, const struct haul_array
     return status;
 }
 
-static enum haul_status open_stream(const uint8_t *stream, size_t size, struct plan *plan,
-                                    struct records *records, struct haul_error *error)
+enum haul_status haul_stream_open(const uint8_t *stream, size_t size, struct plan *plan,
+                                  struct records *records, struct haul_error *error)
 {
     HAUL_TRY(haul_header_read(stream, size, plan, error));
     size_t tiles = plan->tiling.tile_count;
@@ -87,7 +88,7 @@ enum haul_status haul_inspect(const void *stream, size_t stream_size, struct hau
 {
     struct plan plan;
     struct records records;
-    HAUL_TRY(open_stream(stream, stream_size, &plan, &records, error));
+    HAUL_TRY(haul_stream_open(stream, stream_size, &plan, &records, error));
     haul_plan_describe(&plan);
     *info = plan.info;
     return HAUL_OK;
@@ -98,7 +99,7 @@ enum haul_status haul_decompress(struct haul_codec *codec, const void *stream, s
 {
     struct plan plan;
     struct records records;
-    HAUL_TRY(open_stream(stream, stream_size, &plan, &records, error));
+    HAUL_TRY(haul_stream_open(stream, stream_size, &plan, &records, error));
     HAUL_TRY(haul_plan_check_capacity(&plan, capacity, error));
     struct portion all = haul_tiling_portion(&plan.tiling, 0, SIZE_MAX);
     return haul_records_decode(codec, &plan, &all, records, values, error);

@@ -152,56 +152,52 @@ uint8_t *haul_records_index(const atomic_uint *sizes, size_t count, size_t *posi
     return out;
 }
 
+/* Relative to the records' start. The first must be 0 and each ends where the next begins, so
+ * every byte belongs to one record. */
+static size_t record_start(const struct portion *portion, const struct records *records,
+                           size_t tile)
+{
+    if (tile == portion->tile_count)
+        return records->size;
+    return load_integer(records->index + tile * INDEX_ENTRY_SIZE, INDEX_ENTRY_SIZE) -
+           records->start;
+}
+
+bool haul_record_decode(struct workspace *work, const struct plan *plan,
+                        const struct portion *portion, const struct records *records, size_t tile,
+                        const struct box *box, bool past_cache)
+{
+    size_t start = record_start(portion, records, tile);
+    size_t end = record_start(portion, records, tile + 1);
+    if ((tile == 0 && start != 0) || end > records->size || start > end ||
+        end - start <= RECORD_FRAMING ||
+        end - start > box_count(box) * box->value_size + MAX_RECORD_GROWTH)
+        return false;
+    const uint8_t *record = records->bytes + start;
+    size_t size = end - start;
+    if (load_integer(record, RECORD_SIZE_FIELD) != size ||
+        !checksum_matches(record + size - CHECKSUM_SIZE,
+                          record_checksum(work, plan, portion->first_tile + tile, record, size)))
+        return false;
+    struct reader in = {record + RECORD_SIZE_FIELD, size - RECORD_FRAMING, false};
+    return haul_tile_decode(work, &plan->recipe, &in, box, past_cache) && in.left == 0;
+}
+
 struct decoding {
     const struct plan *plan;
     const struct portion *portion;
     struct records records;
     void *values;
-    atomic_size_t next;
-    atomic_size_t first_damaged; /* the tile count if none is */
 };
 
-/* Relative to the records' start. The first must be 0 and each ends where the next begins, so
- * every byte belongs to one record. */
-static size_t record_start(const struct decoding *job, size_t tile)
+static bool decode_in_place(void *context, struct workspace *work, size_t tile)
 {
-    if (tile == job->portion->tile_count)
-        return job->records.size;
-    return load_integer(job->records.index + tile * INDEX_ENTRY_SIZE, INDEX_ENTRY_SIZE) -
-           job->records.start;
-}
-
-static bool decode_record(const struct decoding *job, struct workspace *work, size_t tile)
-{
-    size_t start = record_start(job, tile);
-    size_t end = record_start(job, tile + 1);
-    if ((tile == 0 && start != 0) || end > job->records.size || start > end ||
-        end - start <= RECORD_FRAMING)
-        return false;
-    const uint8_t *record = job->records.bytes + start;
-    size_t size = end - start;
-    size_t number = job->portion->first_tile + tile;
-    if (load_integer(record, RECORD_SIZE_FIELD) != size ||
-        !checksum_matches(record + size - CHECKSUM_SIZE,
-                          record_checksum(work, job->plan, number, record, size)))
-        return false;
-    struct reader in = {record + RECORD_SIZE_FIELD, size - RECORD_FRAMING, false};
-    struct box box = haul_tiling_box(&job->plan->tiling, job->portion, job->values, number);
-    return size <= box_count(&box) * box.value_size + MAX_RECORD_GROWTH &&
-           haul_tile_decode(work, &job->plan->recipe, &in, &box, job->portion->size > CACHE_SIZE) &&
-           in.left == 0;
-}
-
-static void decode_tiles(void *context, struct workspace *work)
-{
-    struct decoding *job = context;
-    for (size_t tile; (tile = job->next++) < job->first_damaged;) {
-        if (decode_record(job, work, tile))
-            continue;
-        size_t first = job->first_damaged;
-        while (tile < first && !atomic_compare_exchange_weak(&job->first_damaged, &first, tile))
-            continue;
-    }
+    const struct decoding *job = context;
+    const struct portion *portion = job->portion;
+    struct box box =
+        haul_tiling_box(&job->plan->tiling, portion, job->values, portion->first_tile + tile);
+    return haul_record_decode(work, job->plan, portion, &job->records, tile, &box,
+                              portion->size > CACHE_SIZE);
 }
 
 enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan *plan,
@@ -211,10 +207,10 @@ enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan
     if (codec->accelerator)
         return codec->accelerator->decode(codec->accelerator, plan, portion, records, values,
                                           error);
-    struct decoding job = {plan, portion, records, values, 0, portion->tile_count};
-    haul_codec_run(codec, portion->tile_count, decode_tiles, &job);
-    if (job.first_damaged < portion->tile_count)
-        return haul_records_damaged(plan, portion->first_tile + job.first_damaged, error);
+    struct decoding job = {plan, portion, records, values};
+    size_t damaged = haul_codec_attempt(codec, portion->tile_count, decode_in_place, &job);
+    if (damaged < portion->tile_count)
+        return haul_records_damaged(plan, portion->first_tile + damaged, error);
     return HAUL_OK;
 }
 

@@ -50,6 +50,12 @@ enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan
                                      const struct portion *portion, struct records records,
                                      void *values, struct haul_error *error);
 
+/* Decodes one of the portion's tiles into `box`, as haul_tile_decode does. False if it is damaged.
+ */
+bool haul_record_decode(struct workspace *work, const struct plan *plan,
+                        const struct portion *portion, const struct records *records, size_t tile,
+                        const struct box *box, bool past_cache);
+
 enum haul_status haul_records_damaged(const struct plan *plan, size_t number,
                                       struct haul_error *error);
 

@@ -12,7 +12,7 @@ function(add_codec_test name)
 endfunction()
 
 foreach(name allocation arguments bounds caller checksums damage determinism forgery messages
-             relative streaming tiling)
+             region relative streaming tiling)
   add_codec_test(${name} ${name}.c)
 endforeach()
 add_codec_test(kernels kernels/main.c kernels/values.c kernels/words.c)

@@ -59,11 +59,11 @@ def test_a_mask_that_its_fill_cannot_keep_is_refused():
 @pytest.mark.parametrize(
     ("out", "message"),
     [
-        (np.empty(KELVIN.size, np.float32), "but the stream has"),
-        (np.empty(KELVIN.shape[::-1], np.float32), "but the stream has"),
-        (np.empty(KELVIN.shape, np.float64), "but the stream has"),
-        (np.empty(KELVIN.shape, ">f4"), "but the stream has"),
-        (np.empty(KELVIN.shape, np.float32, "F"), "but the stream has"),
+        (np.empty(KELVIN.size, np.float32), "but the result has"),
+        (np.empty(KELVIN.shape[::-1], np.float32), "but the result has"),
+        (np.empty(KELVIN.shape, np.float64), "but the result has"),
+        (np.empty(KELVIN.shape, ">f4"), "but the result has"),
+        (np.empty(KELVIN.shape, np.float32, "F"), "but the result has"),
         (np.empty_like(KELVIN)[::-1], "not contiguous"),
         (np.frombuffer(KELVIN.tobytes(), np.float32).reshape(KELVIN.shape), "read-only"),
         (np.ma.masked_all_like(KELVIN), "masked"),

@@ -2,6 +2,7 @@
 #include "arrays.h"
 #include "errors.h"
 #include "functions.h"
+#include "tuples.h"
 #include "workers.h"
 
 static bool view_stream(PyObject *blob, Py_buffer *stream, struct haul_info *info)
@@ -38,15 +39,38 @@ static bool view_output(PyObject *out, const struct haul_array *wanted, Py_buffe
     PyObject *found = layout_to_python(&array);
     PyObject *needed = found ? layout_to_python(wanted) : NULL;
     if (needed)
-        raise_error("ArgumentError", "out has the shape, type and order %R, but the stream has %R",
+        raise_error("ArgumentError", "out has the shape, type and order %R, but the result has %R",
                     found, needed);
     Py_XDECREF(found);
     Py_XDECREF(needed);
     return false;
 }
 
+/* A part of an array. */
+struct region {
+    bool given;
+    uint64_t start[HAUL_MAX_RANK], count[HAUL_MAX_RANK];
+};
+
+/* Reads None, or (start, count, shape), and gives `array` that shape. */
+static bool region_from_python(PyObject *box, struct region *region, struct haul_array *array)
+{
+    region->given = box != Py_None;
+    if (!region->given)
+        return true;
+    PyObject *start, *count, *shape;
+    int32_t rank;
+    if (!PyArg_ParseTuple(box, "OOO", &start, &count, &shape) ||
+        !axes_from_python(start, (int64_t *)region->start, &rank) ||
+        !axes_from_python(count, (int64_t *)region->count, &rank) ||
+        !axes_from_python(shape, (int64_t *)array->shape, &rank))
+        return false;
+    array->rank = (unsigned)rank;
+    return true;
+}
+
 static bool decompress_into(const Py_buffer *stream, const struct haul_array *array,
-                            struct place place, PyObject *out)
+                            const struct region *region, struct place place, PyObject *out)
 {
     SCOPED_VIEW values = {0};
     struct worker worker;
@@ -55,8 +79,12 @@ static bool decompress_into(const Py_buffer *stream, const struct haul_array *ar
         return false;
     struct haul_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    enum haul_status status = haul_decompress(worker.codec, stream->buf, (size_t)stream->len,
-                                              values.buf, (size_t)values.len, &error);
+    size_t size = (size_t)stream->len, capacity = (size_t)values.len;
+    enum haul_status status =
+        region->given
+            ? haul_decompress_region(worker.codec, stream->buf, size, region->start, region->count,
+                                     values.buf, capacity, &error)
+            : haul_decompress(worker.codec, stream->buf, size, values.buf, capacity, &error);
     PyEval_RestoreThread(thread);
     worker_give_back(&worker);
     return succeeded(status, &error);
@@ -74,14 +102,15 @@ PyObject *core_decompress(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     SCOPED_VIEW stream = {0};
     struct haul_info info;
-    PyObject *blob, *out, *allocate;
+    PyObject *blob, *out, *allocate, *box;
+    struct region region = {0};
     struct place place;
-    if (!PyArg_ParseTuple(arguments, "OiO&OO:decompress", &blob, &place.threads, device_from_python,
-                          &place, &out, &allocate) ||
-        !view_stream(blob, &stream, &info))
+    if (!PyArg_ParseTuple(arguments, "OiO&OOO:decompress", &blob, &place.threads,
+                          device_from_python, &place, &out, &allocate, &box) ||
+        !view_stream(blob, &stream, &info) || !region_from_python(box, &region, &info.array))
         return NULL;
     PyObject *result = out == Py_None ? new_array(allocate, &info.array) : Py_NewRef(out);
-    if (result && !decompress_into(&stream, &info.array, place, result))
+    if (result && !decompress_into(&stream, &info.array, &region, place, result))
         Py_CLEAR(result);
     return result;
 }

@@ -10,6 +10,8 @@ from ._arrays import AnyArray, Array, Bytes, as_input, as_output
 from ._device_array import DeviceArray
 from ._devices import Stream, device_for_host, stream_handle
 from ._dlpack import DLPackArray, is_on_cuda
+from ._errors import ArgumentError
+from ._region import Region, find_box
 from ._settings import Fill, ValidRange, make_settings
 
 Output = TypeVar("Output", bound=AnyArray)
@@ -23,6 +25,12 @@ class Placement(TypedDict, total=False):
     threads: int
     device: str | None
     stream: Stream
+
+
+class Reading(Placement, total=False):
+    """The keywords of `decompress` that do not affect the type of its result."""
+
+    region: Region | None
 
 
 class Options(Placement, total=False):
@@ -105,18 +113,17 @@ def compress_bound(array: AnyArray) -> int:
 
 # A NumPy array speaks DLPack too, and takes the first form.
 @overload
-def decompress(blob: Bytes, *, out: None = None, **placement: Unpack[Placement]) -> Array: ...  # type: ignore[overload-overlap]
+def decompress(blob: Bytes, *, out: None = None, **options: Unpack[Reading]) -> Array: ...  # type: ignore[overload-overlap]
 @overload
 def decompress(
-    blob: DLPackArray, *, out: None = None, **placement: Unpack[Placement]
+    blob: DLPackArray, *, out: None = None, **options: Unpack[Reading]
 ) -> DeviceArray: ...
 @overload
-def decompress(
-    blob: Bytes | DLPackArray, *, out: Output, **placement: Unpack[Placement]
-) -> Output: ...
+def decompress(blob: Bytes | DLPackArray, *, out: Output, **options: Unpack[Reading]) -> Output: ...
 def decompress(
     blob: Any,
     *,
+    region: Region | None = None,
     threads: int = 1,
     device: str | None = None,
     stream: Stream = None,
@@ -127,18 +134,25 @@ def decompress(
     `out`, a NumPy or DLPack array, must have all three; it is filled and returned. A stream that
     is truncated or altered raises DamagedError, and leaves the values in `out` undefined.
 
+    `region`, such as `numpy.s_[7, 100:200]`, gives that part of the array, and reads only the tiles
+    that it touches. It takes integers, slices with no step, and `...`.
+
     A blob in CUDA memory, of uint8, gives a DeviceArray. An `out` in CUDA memory takes a blob from
     either memory. The other keywords are those of `compress`.
     """
-    if (type(blob) is not bytes and is_on_cuda(blob)) or (
+    on_cuda = (type(blob) is not bytes and is_on_cuda(blob)) or (
         out is not None and type(out) is not np.ndarray and is_on_cuda(out)
-    ):
+    )
+    if region is not None and (on_cuda or device not in (None, "cpu")):
+        raise ArgumentError("a region is decoded on the CPU, from and to host memory")
+    if on_cuda:
         values = _cuda.decompress(blob, device, stream_handle(stream), out)
         return values if out is None else out
     place = None if device is None and stream is None else device_for_host(device, stream)
+    box = None if region is None else find_box(region, info(blob).shape)
     if out is None:
-        return _core.decompress(blob, threads, place, None, np.empty)
-    _core.decompress(blob, threads, place, as_output(out), np.empty)
+        return _core.decompress(blob, threads, place, None, np.empty, box)
+    _core.decompress(blob, threads, place, as_output(out), np.empty, box)
     return out
 
 

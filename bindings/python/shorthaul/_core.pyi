@@ -4,6 +4,7 @@ from typing import TypeAlias, overload
 from ._arrays import Array, Bytes
 from ._devices import Device
 from ._dlpack import Order, Tensor, ValueType
+from ._region import Box
 from ._settings import Settings
 
 _Layout: TypeAlias = tuple[tuple[int, ...], str, Order]
@@ -23,7 +24,7 @@ def compress(
 ) -> int: ...
 def compress_bound(array: Array, /) -> int: ...
 def decompress(
-    blob: Bytes, threads: int, device: Device, out: Array | None, allocate: Callable[..., Array], /
+    blob: Bytes, threads: int, device: Device, out: Array | None, allocate: Callable[..., Array], box: Box | None, /
 ) -> Array: ...
 def inspect(blob: Bytes, /) -> _Description: ...
 def cuda_compress(

@@ -87,5 +87,5 @@ def check_layout(out: DeviceArray, wanted: "_Layout") -> None:
     in_both_orders = 0 in out.shape or sum(length > 1 for length in out.shape) <= 1
     if found != wanted and not (in_both_orders and found[:2] == wanted[:2]):
         raise ArgumentError(
-            f"out has the shape, type and order {found}, but the stream has {wanted}"
+            f"out has the shape, type and order {found}, but the result has {wanted}"
         )
