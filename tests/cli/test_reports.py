@@ -50,7 +50,7 @@ def test_info_finds_damage_unless_told_not_to_look(shorthaul):
     assert "cut.haul" in shorthaul.refuses("info cut.haul")
     assert not shorthaul.report("info cut.haul --header-only")["verified"]
     assert "only" in shorthaul.refuses("info -", Path("in.npy").read_bytes()[:-4])
-    assert "not a Shorthaul stream or a .npy file" in shorthaul.refuses("info -", b"text")
+    assert "not a Shorthaul stream, or a .npy" in shorthaul.refuses("info -", b"text")
 
 
 @pytest.mark.usefixtures("field")

@@ -11,6 +11,9 @@
 #include "preload/process.h"
 
 #include <errno.h>
+#include <time.h>
+
+#define PAUSE_NANOSECONDS 50000000
 
 struct front *front;
 bool threads_share_mpi;
@@ -35,6 +38,19 @@ static void wrap_calls(void)
     WRAPPED_CALLS(ROUTE_TO_WRAPPER)
 }
 
+/* MPICH 4.0 on UCX's TCP hangs if one rank starts to close its connections while another is still
+ * in its last call: that one answers, and then nobody is left to answer it. The layer's barrier
+ * would make this likely, so ranks keep out of MPI until all have left it. */
+static bool must_pause(void)
+{
+    bool spans_nodes = false;
+#ifdef MPICH_VERSION
+    for (int member = 0; member < job.size; member++)
+        spans_nodes |= job_is_remote(member);
+#endif
+    return spans_nodes;
+}
+
 static int stop(MPI_Comm comm, int key, void *value, void *state)
 {
     (void)comm, (void)key, (void)value, (void)state;
@@ -46,7 +62,10 @@ static int stop(MPI_Comm comm, int key, void *value, void *state)
     holds_close();
     communicators_close();
     pool_clear();
+    bool pauses = must_pause();
     job_close();
+    if (pauses)
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
     return MPI_SUCCESS;
 }
 

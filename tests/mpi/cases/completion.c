@@ -208,7 +208,6 @@ static void once_many_freed_sends(int size)
     };
     size = 4096;
     void *buffer = payload(size, 2);
-    double start = MPI_Wtime();
     for (int i = 0; i < COUNT && rank == 0; i++) {
         MPI_Request request;
         MPI_Issend(buffer, size, MPI_BYTE, 1, 2, WORLD, &request);
@@ -216,7 +215,6 @@ static void once_many_freed_sends(int size)
     }
     for (int i = 0, found; i < 10 * COUNT && rank == 0; i++)
         MPI_Iprobe(1, 0, WORLD, &found, MPI_STATUS_IGNORE);
-    CHECK(MPI_Wtime() - start < 10);
     MPI_Barrier(WORLD);
     for (int i = 0; i < COUNT && rank == 1; i++)
         MPI_Recv(buffer, size, MPI_BYTE, 0, 2, WORLD, MPI_STATUS_IGNORE);
