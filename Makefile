@@ -50,13 +50,14 @@ test-aarch64:
 
 test-asan: build/fields
 	tools/setup build files mpi python test gpu
-	$(call compile,build/asan,$(TESTS) $(ASAN))
+	$(call compile,build/asan,$(TESTS) $(ASAN) -DSHORTHAUL_TEST_DEVICES=emulator)
 	$(CTEST) build/asan
 	SHORTHAUL_BUILD=build/asan $(PYTHON) -m pytest tests/cli tests/mpi
 
 test-tsan:
 	tools/setup build test
-	$(call compile,build/tsan,$(TESTS) $(LIBRARY_ONLY) -DSHORTHAUL_SANITIZE=thread)
+	$(call compile,build/tsan,$(TESTS) $(LIBRARY_ONLY) -DSHORTHAUL_SANITIZE=thread \
+		-DSHORTHAUL_TEST_DEVICES=)
 	$(CTEST) build/tsan
 
 # The one target that installs nothing: a machine with a card often has no network.
