@@ -1,11 +1,11 @@
 /* Estimates of what packing would cost. Included once for each size by words.h. */
 
-static uint32_t NAMED(block_cost)(const void *source, struct sample sample,
+static uint32_t NAMED(block_cost)(const void *source, const struct sample *sample,
                                   const struct predictor *predictor)
 {
     uint32_t cost = 0;
-    for (size_t index = 0; index < sample.count; index++) {
-        const word *at = (const word *)source + sample.first + index * sample.stride;
+    for (size_t index = 0; index < sample->count; index++) {
+        const word *at = (const word *)source + sample->first + index * sample->stride;
         vector largest = {0};
         UNROLLED (part, BLOCK_VECTORS) {
             vector residual = NAMED(zigzag)(
@@ -24,11 +24,11 @@ INLINE words NAMED(lane_costs)(words residuals)
     return (words) __builtin_convertvector((signed_words)residuals + 1, floats) / BITS_PER_COST;
 }
 
-static uint32_t NAMED(word_cost)(const void *source, struct sample sample, size_t lag)
+static uint32_t NAMED(word_cost)(const void *source, const struct sample *sample, size_t lag)
 {
     words cost = {0};
-    for (size_t index = 0; index < sample.count; index++) {
-        const word *at = (const word *)source + sample.first + index * sample.stride;
+    for (size_t index = 0; index < sample->count; index++) {
+        const word *at = (const word *)source + sample->first + index * sample->stride;
         UNROLLED (part, BLOCK_VECTORS) {
             words residuals =
                 (words)NAMED(zigzag)(NAMED(difference_once)(at + part * WORD_LANES, &lag));

@@ -60,9 +60,9 @@ struct word_kernels {
 
     /* Costs in 1/COST_UNIT bits, summed over the sample: of each block's largest residual, and of
      * every single difference at `lag`. */
-    uint32_t (*block_cost)(const void *source, struct sample sample,
+    uint32_t (*block_cost)(const void *source, const struct sample *sample,
                            const struct predictor *predictor);
-    uint32_t (*word_cost)(const void *source, struct sample sample, size_t lag);
+    uint32_t (*word_cost)(const void *source, const struct sample *sample, size_t lag);
 
     /* Packs residuals, or with a NULL predictor the words themselves, and returns the end of the
      * planes. */

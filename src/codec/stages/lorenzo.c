@@ -9,7 +9,7 @@ size_t haul_lorenzo_components(const struct kernels *kernels, struct list words,
     uint32_t costs[MAX_COMPONENTS];
     for (size_t period = 1; period <= MAX_COMPONENTS; period++)
         costs[period - 1] =
-            word_kernels(kernels, words.size)->word_cost(words.at, sample, period * parts);
+            word_kernels(kernels, words.size)->word_cost(words.at, &sample, period * parts);
     return choose_components(costs, sample, parts);
 }
 
@@ -20,7 +20,8 @@ static struct predictor choose(const struct kernels *kernels, struct list words,
     uint64_t best = UINT64_MAX;
     for (unsigned members = 0; members < 1U << axes->lag_count; members++) {
         struct predictor candidate = subset_of(axes, members);
-        uint32_t cost = word_kernels(kernels, words.size)->block_cost(words.at, sample, &candidate);
+        uint32_t cost =
+            word_kernels(kernels, words.size)->block_cost(words.at, &sample, &candidate);
         best = smaller(best, rank_of_subset(members, cost));
     }
     return subset_of_rank(axes, best);

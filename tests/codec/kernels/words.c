@@ -70,13 +70,13 @@ static void prepare_sample(struct trial *trial)
 static void call_block_cost(const struct kernels *kernels, struct trial *trial)
 {
     trial->result = word_kernels(kernels, trial->size)
-                        ->block_cost(trial->work.low, trial->sample, &trial->predictor);
+                        ->block_cost(trial->work.low, &trial->sample, &trial->predictor);
 }
 
 static void call_word_cost(const struct kernels *kernels, struct trial *trial)
 {
     trial->result = word_kernels(kernels, trial->size)
-                        ->word_cost(trial->work.low, trial->sample, trial->predictor.lags[1]);
+                        ->word_cost(trial->work.low, &trial->sample, trial->predictor.lags[1]);
 }
 
 static const struct predictor *predictor_of(const struct trial *trial)
