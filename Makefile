@@ -56,8 +56,7 @@ test-asan: build/fields
 
 test-tsan:
 	tools/setup build test
-	$(call compile,build/tsan,$(TESTS) $(LIBRARY_ONLY) -DSHORTHAUL_SANITIZE=thread \
-		-DSHORTHAUL_TEST_DEVICES=)
+	$(call compile,build/tsan,$(TESTS) $(LIBRARY_ONLY) -DSHORTHAUL_SANITIZE=thread)
 	$(CTEST) build/tsan
 
 # The one target that installs nothing: a machine with a card often has no network.

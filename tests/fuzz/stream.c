@@ -1,5 +1,5 @@
-/* Any bytes are refused with a message or decoded within bounds, in memory and in pieces, and two
- * instruction sets agree on which. */
+/* Any bytes are refused with a message or decoded within bounds, whole, in pieces and in part, and
+ * two instruction sets agree on which. */
 #include "codecs.h"
 
 #include "codec/header.h"
@@ -18,6 +18,26 @@ static bool decode_pieces(const uint8_t *bytes, size_t size, struct buffer *valu
     return status == HAUL_OK;
 }
 
+/* The last two thirds of each axis, which end where the array does. */
+static void decode_region(const uint8_t *bytes, size_t size, const struct haul_array *array,
+                          const struct buffer *whole)
+{
+    uint64_t start[HAUL_MAX_RANK], count[HAUL_MAX_RANK];
+    size_t value_size = haul_type_size(array->type), part_size = value_size;
+    for (unsigned axis = 0; axis < array->rank; axis++) {
+        start[axis] = array->shape[axis] / 3;
+        count[axis] = array->shape[axis] - start[axis];
+        part_size *= count[axis];
+    }
+    struct buffer part = buffer_make(part_size, 0);
+    enum haul_status status = haul_decompress_region(fuzzer_codec(false), bytes, size, start, count,
+                                                     part.at, part.size, NULL);
+    REQUIRE(!whole ||
+            (status == HAUL_OK && memcmp(part.at + part.size - value_size,
+                                         whole->at + whole->size - value_size, value_size) == 0));
+    buffer_release(part);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct plan plan = {0};
@@ -32,6 +52,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     REQUIRE(decode_whole(fuzzer_codec(false), bytes, size, whole) == sound);
     REQUIRE(decode_pieces(bytes, size, &pieces) == sound);
     REQUIRE(!sound || (buffer_equal(whole, reference) && buffer_equal(pieces, reference)));
+    if (plan.info.size > 0)
+        decode_region(bytes, size, &plan.info.array, sound ? &whole : NULL);
     buffer_release(pieces);
     buffer_release(whole);
     buffer_release(reference);
