@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Time reading 1% of a 1 GiB array, beside decoding it all: regions.py FIELDS
 
-Each region has the proportions of its array, or is a slab of its slowest axis. Regions lie at random
-places, so their tiles are not in the cache. All output goes to memory already touched.
+Each region has the proportions of its array, or is a slab of its slowest axis. Regions lie at
+random places, so their tiles are not in the cache. All output goes to memory already touched.
 """
 
 import statistics

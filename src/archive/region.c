@@ -60,12 +60,12 @@ static size_t find_piece(const struct extraction *job, size_t first, uint64_t *s
     size_t length = 1, room = PIECE_SIZE / haul_type_size(whole->type);
     for (unsigned step = 0; step < whole->rank; step++) {
         unsigned axis = whole->fortran_order ? step : whole->rank - 1 - step;
-        size_t offset = first % job->count[axis];
-        first /= job->count[axis];
+        size_t wanted = larger(job->count[axis], 1), offset = first % wanted;
+        first /= wanted;
         start[axis] = job->start[axis] + offset;
-        count[axis] = smaller(job->count[axis] - offset, room);
+        count[axis] = smaller(wanted - offset, room);
         length *= count[axis];
-        room = count[axis] == job->count[axis] ? room / count[axis] : 1;
+        room = count[axis] == wanted ? room / wanted : 1;
     }
     return length;
 }

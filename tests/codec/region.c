@@ -29,8 +29,9 @@ static struct buffer cut(const struct haul_array *array, struct buffer whole,
         size_t position = 0, stride = 1, rest = index;
         for (unsigned step = 0; step < array->rank; step++) {
             unsigned axis = array->fortran_order ? step : array->rank - 1 - step;
-            position += (box->start[axis] + rest % box->count[axis]) * stride;
-            rest /= box->count[axis];
+            size_t count = larger(box->count[axis], 1);
+            position += (box->start[axis] + rest % count) * stride;
+            rest /= count;
             stride *= array->shape[axis];
         }
         memcpy(part.at + index * size, whole.at + position * size, size);

@@ -24,7 +24,13 @@ def compress(
 ) -> int: ...
 def compress_bound(array: Array, /) -> int: ...
 def decompress(
-    blob: Bytes, threads: int, device: Device, out: Array | None, allocate: Callable[..., Array], box: Box | None, /
+    blob: Bytes,
+    threads: int,
+    device: Device,
+    out: Array | None,
+    allocate: Callable[..., Array],
+    box: Box | None,
+    /,
 ) -> Array: ...
 def inspect(blob: Bytes, /) -> _Description: ...
 def cuda_compress(

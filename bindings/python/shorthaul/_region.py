@@ -11,8 +11,8 @@ Region: TypeAlias = Axis | tuple[Axis, ...]
 
 
 class Box(NamedTuple):
-    start: tuple[int, ...]
-    count: tuple[int, ...]
+    starts: tuple[int, ...]
+    counts: tuple[int, ...]
     shape: tuple[int, ...]  # of the result, which has no axis where the index is an integer
 
 
