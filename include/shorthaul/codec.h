@@ -1,4 +1,4 @@
-/* Compression of floating-point arrays and messages, exact or within a bound.
+/* Compression of numeric arrays and messages, exact or within a bound.
  *
  * The same input and settings give the same bytes on every instruction set and thread count.
  * Buffers may have any alignment; a call's input and output must not overlap. */
@@ -23,6 +23,18 @@ extern "C" {
 enum haul_type {
     HAUL_F32 = 1,
     HAUL_F64 = 2,
+    HAUL_F16 = 3,
+    HAUL_BF16 = 4,
+    HAUL_C64 = 5,  /* a complex number of two f32; its error is the modulus of the difference */
+    HAUL_C128 = 6, /* the same of two f64 */
+    HAUL_I8 = 7,
+    HAUL_U8 = 8,
+    HAUL_I16 = 9,
+    HAUL_U16 = 10,
+    HAUL_I32 = 11,
+    HAUL_U32 = 12,
+    HAUL_I64 = 13,
+    HAUL_U64 = 14,
 };
 
 /* How a dense array lies in memory. Decompression restores the same layout. */
@@ -36,12 +48,17 @@ struct haul_array {
 
 enum haul_mode {
     HAUL_LOSSLESS = 0,
-    HAUL_ABSOLUTE, /* |decoded - original| <= bound */
-    HAUL_RELATIVE, /* the same, with the bound times the range of the finite values, less fills */
+    HAUL_ABSOLUTE,  /* |decoded - original| <= bound */
+    HAUL_RELATIVE,  /* the same, with the bound times the range of the finite values, less fills */
+    HAUL_POINTWISE, /* |decoded - original| <= bound |original|; zeros and signs are exact */
+    /* Targets, for which an absolute bound is found by search: */
+    HAUL_PSNR,  /* 20 log10(range / RMS error) >= bound, in decibels */
+    HAUL_RATIO, /* the array's size >= bound times the stream's */
 };
 
 enum haul_preset {
     HAUL_FAST = 0,
+    HAUL_SMALL,
 };
 
 /* Zero is every field's default, so name only those that you need. */
@@ -57,6 +74,11 @@ struct haul_settings {
      * come back exactly, and count for a relative bound no more than fills do. */
     bool has_valid_range;
     double valid_min, valid_max;
+    /* Decoded values may be compressed again, as when part of a chunk is rewritten, and must not
+     * drift. HAUL_FAST always sees to that; it costs HAUL_SMALL some of its ratio. */
+    bool rewritable;
+    /* Planes, rows and columns, or zeros. A region is read in whole tiles. */
+    uint64_t tile_shape[3];
 };
 
 /* What a stream's header says. */
@@ -74,7 +96,7 @@ struct haul_info {
 /* The bytes in one value, or 0 if `type` is not a type. */
 HAUL_API size_t haul_type_size(enum haul_type type);
 
-/* "f32" or "f64", or NULL if `type` is not a type. */
+/* "f32", "u16" and so on, or NULL if `type` is not a type. */
 HAUL_API const char *haul_type_name(enum haul_type type);
 
 /* Checks `array` and gives its size in bytes. */

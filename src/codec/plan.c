@@ -35,7 +35,7 @@ enum haul_status haul_settings_check(const struct haul_settings *settings, enum 
 {
     if ((unsigned)settings->mode > HAUL_RELATIVE)
         return haul_fail(error, HAUL_BAD_ARGUMENT, "there is no mode %d", settings->mode);
-    if (settings->preset != HAUL_FAST)
+    if ((unsigned)settings->preset > HAUL_SMALL)
         return haul_fail(error, HAUL_BAD_ARGUMENT, "there is no preset %d", settings->preset);
     if (settings->fill_count > HAUL_MAX_FILLS)
         return haul_fail(error, HAUL_BAD_ARGUMENT, "%u fill values is past the limit of %d",
