@@ -127,6 +127,13 @@ HAUL_API enum haul_status haul_compress(struct haul_codec *codec, const struct h
                                         void *stream, size_t capacity, size_t *stream_size,
                                         struct haul_error *error);
 
+/* Gives the absolute bound that haul_compress would keep, or 0 if its stream would be exact or the
+ * mode is HAUL_POINTWISE. An encoder cannot search for a target, so give it this bound, found from
+ * the whole array or from a typical part, as HAUL_ABSOLUTE. */
+HAUL_API enum haul_status haul_find_bound(struct haul_codec *codec, const struct haul_array *array,
+                                          const void *values, const struct haul_settings *settings,
+                                          double *bound, struct haul_error *error);
+
 /* Reads the header of a whole stream, and refuses one that is too short for what it claims. */
 HAUL_API enum haul_status haul_inspect(const void *stream, size_t stream_size,
                                        struct haul_info *info, struct haul_error *error);

@@ -30,6 +30,16 @@ static enum haul_status plan_for_values(struct haul_codec *codec, const struct h
     return haul_plan_make(array, settings, &survey, plan, error);
 }
 
+enum haul_status haul_find_bound(struct haul_codec *codec, const struct haul_array *array,
+                                 const void *values, const struct haul_settings *settings,
+                                 double *bound, struct haul_error *error)
+{
+    struct plan plan;
+    HAUL_TRY(plan_for_values(codec, array, values, settings, &plan, error));
+    *bound = plan.info.absolute_bound;
+    return HAUL_OK;
+}
+
 static enum haul_status write_stream(struct haul_codec *codec, struct plan *plan,
                                      const void *values, struct record_room whole,
                                      size_t *stream_size, struct haul_error *error)
