@@ -16,11 +16,12 @@ USES: dict[str, set[str]] = {
     "gpu": {"base"},
     "codec": {"base", "gpu"},
     "hdf5": {"codec"},
-    "filter": {"base", "codec", "hdf5"},
+    "terms": {"codec"},
+    "filter": {"base", "codec", "hdf5", "terms"},
     "plot": {"base", "io"},
-    "archive": {"base", "io", "codec", "hdf5", "filter"},
+    "archive": {"base", "io", "codec", "hdf5", "terms", "filter"},
     "preload": {"base", "codec"},
-    "cli": {"base", "io", "gpu", "codec", "plot", "archive", "preload"},
+    "cli": {"base", "io", "gpu", "codec", "terms", "plot", "archive", "preload"},
 }
 
 # Public headers that are not named after their module.

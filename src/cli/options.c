@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/messages.h"
+#include "terms/names.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -186,10 +187,10 @@ static int parse_format(const char *text, enum haul_format *format)
 
 static int parse_preset(const char *text, enum haul_preset *preset)
 {
-    if (strcmp(text, "fast") != 0)
-        return cli_wrong_call("the only --preset is fast, not '%s'", text);
-    *preset = HAUL_FAST;
-    return EXIT_SUCCESS;
+    for (*preset = HAUL_FAST; (int)*preset < PRESET_COUNT; ++*preset)
+        if (strcmp(text, preset_name(*preset)) == 0)
+            return EXIT_SUCCESS;
+    return cli_wrong_call("--preset is fast or small, not '%s'", text);
 }
 
 static int parse_fill(const char *text, struct haul_settings *settings)

@@ -14,7 +14,7 @@ BLOB = shorthaul.compress(KELVIN, abs=BOUND)
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({}, "exactly one of abs=, rel= and lossless=True"),
+        ({}, "exactly one of abs=, rel=, pointwise=, psnr=, ratio= and lossless=True"),
         ({"abs": 1, "rel": 1}, "exactly one"),
         ({"abs": 0, "lossless": True}, "exactly one"),
         ({"abs": -1}, "the bound is -1"),
@@ -37,10 +37,10 @@ def test_wrong_settings(arguments, message):
     assert isinstance(caught.value, shorthaul.Error)
 
 
-@pytest.mark.parametrize("dtype", ["int32", "float16", "complex64", "datetime64[s]", "object"])
+@pytest.mark.parametrize("dtype", ["bool", "float128", "datetime64[s]", "object"])
 @pytest.mark.parametrize("make", [np.zeros, np.ma.masked_all])
 def test_other_types_are_refused(make, dtype):
-    with pytest.raises(TypeError, match=f"the values are {dtype[:7]}.*not float32 or float64"):
+    with pytest.raises(TypeError, match=f"the values are {dtype[:7]}.*not floats"):
         shorthaul.compress(make(4, dtype), lossless=True)
 
 

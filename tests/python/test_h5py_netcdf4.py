@@ -44,7 +44,7 @@ def test_h5py_refuses_at_creation(tmp_path, options, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"dtype": "i4"}, "int32, not float32"),
+        ({"dtype": "S1"}, "S1, not floats"),
         ({"compression": "zlib"}, "without zlib, shuffle"),
         ({"file_format": "NETCDF3_CLASSIC"}, "not NETCDF4"),
         ({"file_format": "NETCDF4_CLASSIC"}, "not NETCDF4"),

@@ -42,7 +42,8 @@ def test_a_codec_can_be_sent_to_a_worker(codec):
 
 @pytest.mark.parametrize("codec", [Compressor, Serializer])
 @pytest.mark.parametrize(
-    ("settings", "message"), [({}, "one of abs= and lossless"), ({"abs": -1}, "the bound is -1")]
+    ("settings", "message"),
+    [({}, "one of abs=, pointwise= and lossless"), ({"abs": -1}, "the bound is -1")],
 )
 def test_wrong_settings_fail_at_once(codec, settings, message):
     with pytest.raises(shorthaul.ArgumentError, match=message):
@@ -50,17 +51,20 @@ def test_wrong_settings_fail_at_once(codec, settings, message):
 
 
 @pytest.mark.parametrize("shards", [None, (20,)])
-def test_format_3_refuses_integers_at_creation(shards):
+def test_format_3_refuses_booleans_at_creation(shards):
     layout = {"shape": (100,), "chunks": (10,), "shards": shards}
-    with pytest.raises(TypeError, match="int32, not float32"):
-        zarr.create_array({}, dtype="i4", serializer=Serializer(abs=BOUND), **layout)
+    with pytest.raises(TypeError, match="bool, not floats"):
+        zarr.create_array({}, dtype=bool, serializer=Serializer(abs=BOUND), **layout)
 
 
-@pytest.mark.parametrize(("dtype", "filters"), [("i4", None), ("f4", [numcodecs.Shuffle(4)])])
-def test_format_2_refuses_at_the_first_write(dtype, filters):
+@pytest.mark.parametrize(
+    ("dtype", "filters", "message"),
+    [(bool, None, "not floats"), ("f4", [numcodecs.Shuffle(4)], "shuffle")],
+)
+def test_format_2_refuses_at_the_first_write(dtype, filters, message):
     codecs = {"filters": filters, "compressors": Compressor(abs=BOUND)}
     array = zarr.create_array({}, shape=(100,), dtype=dtype, zarr_format=2, **codecs)
-    with pytest.raises(TypeError, match="not float32"):
+    with pytest.raises(TypeError, match=message):
         array[...] = 1
 
 

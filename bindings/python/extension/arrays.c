@@ -1,19 +1,34 @@
 #include "arrays.h"
 
 #include "errors.h"
-#include "names.h"
 #include "settings.h"
+#include "terms/kinds.h"
 #include "tuples.h"
 
-/* A format is a type's character, after an optional one for the byte order. */
-static bool read_format(const char *format, struct haul_array *array)
+#define KNOWN_TYPES "floats, complex numbers or integers of up to 64 bits a part"
+
+/* `code` is one of the struct module, whose sizes depend on the platform. */
+static int kind_of_code(const char *code)
 {
+    if (strcmp(code, "2x") == 0)
+        return KIND_BFLOAT;
+    if (strcmp(code, "Zf") == 0 || strcmp(code, "Zd") == 0)
+        return KIND_COMPLEX;
+    if (strlen(code) != 1)
+        return 0;
+    if (strchr("efd", *code))
+        return KIND_FLOAT;
+    return strchr("bhilq", *code) ? KIND_SIGNED : strchr("BHILQ", *code) ? KIND_UNSIGNED : 0;
+}
+
+/* A format is a type's code, after an optional character for the byte order. */
+static bool read_format(const Py_buffer *view, struct haul_array *array)
+{
+    const char *format = view->format;
     array->big_endian = *format == '>' || *format == '!' || (PY_BIG_ENDIAN && *format != '<');
-    int type = names_find(&type_names, format + strspn(format, "@=<>!"));
-    if (type < 0)
-        return false;
-    array->type = type;
-    return true;
+    array->type =
+        type_of_kind(kind_of_code(format + strspn(format, "@=<>!")), (size_t)view->itemsize);
+    return array->type != 0;
 }
 
 static void refuse_type(PyObject *object)
@@ -21,14 +36,13 @@ static void refuse_type(PyObject *object)
     PyErr_Clear(); /* NumPy refuses to lend some types, such as dates, at all */
     PyObject *dtype = PyObject_GetAttrString(object, "dtype");
     if (dtype)
-        raise_error("ArgumentTypeError", "the values are %S, not float32 or float64", dtype);
+        raise_error("ArgumentTypeError", "the values are %S, not " KNOWN_TYPES, dtype);
     Py_XDECREF(dtype);
 }
 
 bool view_array(PyObject *object, Py_buffer *view, struct haul_array *array)
 {
-    if (PyObject_GetBuffer(object, view, PyBUF_RECORDS_RO) < 0 ||
-        !read_format(view->format, array)) {
+    if (PyObject_GetBuffer(object, view, PyBUF_RECORDS_RO) < 0 || !read_format(view, array)) {
         refuse_type(object);
         return false;
     }
@@ -72,8 +86,9 @@ bool check_output(const Py_buffer *out, const Py_buffer *input)
 PyObject *layout_to_python(const struct haul_array *array)
 {
     PyObject *shape = integers_to_python((const int64_t *)array->shape, array->rank);
-    char dtype[] = {array->big_endian ? '>' : '<', *type_names.by_value[array->type], '\0'};
-    return Py_BuildValue("Nss", shape, dtype, array->fortran_order ? "F" : "C");
+    PyObject *dtype = PyUnicode_FromFormat("%c%c%zu", array->big_endian ? '>' : '<',
+                                           kind_of(array->type), haul_type_size(array->type));
+    return Py_BuildValue("NNs", shape, dtype, array->fortran_order ? "F" : "C");
 }
 
 int layout_from_python(PyObject *tuple, void *result)
@@ -87,15 +102,18 @@ int layout_from_python(PyObject *tuple, void *result)
         return false;
     array->rank = (unsigned)rank;
     array->fortran_order = *order == 'F';
-    if (read_format(dtype, array))
+    array->big_endian = *dtype == '>';
+    array->type = strlen(dtype) > 2 ? type_of_kind(dtype[1], strtoul(dtype + 2, NULL, 10)) : 0;
+    if (array->type)
         return true;
-    raise_error("ArgumentTypeError", "the values are '%s', not float32 or float64", dtype);
+    raise_error("ArgumentTypeError", "the values are '%s', not " KNOWN_TYPES, dtype);
     return false;
 }
 
 PyObject *info_to_python(const struct haul_info *info)
 {
-    return Py_BuildValue("NNdsI", layout_to_python(&info->array),
-                         settings_to_python(&info->settings), info->absolute_bound, info->stages,
-                         info->version);
+    struct haul_settings settings = info->settings;
+    memcpy(settings.tile_shape, info->tile_shape, sizeof settings.tile_shape);
+    return Py_BuildValue("NNdsI", layout_to_python(&info->array), settings_to_python(&settings),
+                         info->absolute_bound, info->stages, info->version);
 }

@@ -18,13 +18,14 @@ bool view_bytes(PyObject *object, const char *name, Py_buffer *view);
 /* Checks that `out` can be written, and without harm to `input`. */
 bool check_output(const Py_buffer *out, const Py_buffer *input);
 
-/* (shape, dtype, order), the arguments with which numpy.empty makes such an array. */
+/* (shape, dtype, order), the arguments with which numpy.empty makes such an array. The dtype is
+ * a string such as "<f4". */
 PyObject *layout_to_python(const struct haul_array *array);
 
 /* Its inverse: a converter for PyArg_ParseTuple's "O&", to a struct haul_array. */
 int layout_from_python(PyObject *tuple, void *result);
 
-/* (layout, settings, absolute bound, stages, version). */
+/* (layout, settings, absolute bound, stages, version). The tile is the one in use. */
 PyObject *info_to_python(const struct haul_info *info);
 
 #endif

@@ -23,7 +23,8 @@ PyObject *core_inspect(PyObject *Py_UNUSED(module), PyObject *blob)
 static bool has_layout(const Py_buffer *view, const struct haul_array *array,
                        const struct haul_array *wanted)
 {
-    return array->type == wanted->type && array->big_endian == wanted->big_endian &&
+    return array->type == wanted->type &&
+           (array->big_endian == wanted->big_endian || view->itemsize == 1) &&
            array->rank == wanted->rank &&
            memcmp(array->shape, wanted->shape, array->rank * sizeof *array->shape) == 0 &&
            PyBuffer_IsContiguous(view, wanted->fortran_order ? 'F' : 'C');
@@ -32,6 +33,11 @@ static bool has_layout(const Py_buffer *view, const struct haul_array *array,
 static bool view_output(PyObject *out, const struct haul_array *wanted, Py_buffer *view)
 {
     struct haul_array array;
+    if (wanted->type == HAUL_BF16 && wanted->big_endian) {
+        raise_error("UnsupportedError",
+                    "the values are big-endian bf16, which NumPy cannot express");
+        return false;
+    }
     if (!view_array(out, view, &array))
         return false;
     if (has_layout(view, &array, wanted))

@@ -1,21 +1,19 @@
 #include "names.h"
 
 #include "errors.h"
+#include "terms/names.h"
 
-#include <shorthaul/codec.h>
 #include <shorthaul/gpu.h>
 
-const struct names mode_names = {
-    "mode", {[HAUL_LOSSLESS] = "lossless", [HAUL_ABSOLUTE] = "abs", [HAUL_RELATIVE] = "rel"}};
-const struct names preset_names = {"preset", {[HAUL_FAST] = "fast"}};
+const struct names mode_names = {"mode", MODE_NAMES};
+const struct names preset_names = {"preset", PRESET_NAMES};
 const struct names backend_names = {"device", {[HAUL_CUDA] = "cuda", [HAUL_OPENCL] = "opencl"}};
-const struct names type_names = {"type", {[HAUL_F32] = "f", [HAUL_F64] = "d"}};
 
 enum {
     NAME_COUNT = sizeof mode_names.by_value / sizeof mode_names.by_value[0]
 };
 
-int names_find(const struct names *names, const char *name)
+static int find(const struct names *names, const char *name)
 {
     for (int value = 0; value < NAME_COUNT; value++)
         if (names->by_value[value] && strcmp(names->by_value[value], name) == 0)
@@ -25,7 +23,7 @@ int names_find(const struct names *names, const char *name)
 
 bool names_parse(const struct names *names, const char *name, int *value)
 {
-    *value = names_find(names, name);
+    *value = find(names, name);
     if (*value >= 0)
         return true;
     PyObject *choices = PyUnicode_FromString("");

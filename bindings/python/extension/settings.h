@@ -1,4 +1,5 @@
-/* struct haul_settings as a tuple: (mode, bound, preset, fills, valid range or None). */
+/* struct haul_settings as a tuple: (mode, bound, preset, fills, valid range or None, rewritable,
+ * tile shape). */
 #ifndef HAUL_PYTHON_SETTINGS_H
 #define HAUL_PYTHON_SETTINGS_H
 

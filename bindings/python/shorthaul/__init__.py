@@ -1,4 +1,4 @@
-"""Compresses floating-point arrays, exactly or within a guaranteed bound.
+"""Compresses numeric arrays, exactly or within a guaranteed bound.
 
 Importing this package also lets h5py, netCDF4 and xarray read files that use its HDF5 filter.
 The codecs for Zarr are in `shorthaul.zarr` (format 3) and `shorthaul.numcodecs` (format 2).

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _core, _dlpack
+from . import _bfloat, _core, _dlpack
 from ._dlpack import DLPackArray
 from ._errors import ArgumentTypeError, InputError
 from ._settings import Fill, parse_fills
@@ -18,7 +18,7 @@ Bytes: TypeAlias = bytes | bytearray | memoryview | mmap | Array
 
 def check_type(dtype: DTypeLike) -> None:
     """Raises what `compress` would for such values; only the extension knows which it takes."""
-    _core.compress_bound(np.empty(0, dtype))
+    _core.compress_bound(_bfloat.as_plain(np.empty(0, dtype)))
 
 
 def as_input(source: AnyArray, fill: Fill) -> tuple[Array, Fill]:
@@ -27,18 +27,18 @@ def as_input(source: AnyArray, fill: Fill) -> tuple[Array, Fill]:
     # The first test spares a plain array the import of numpy.ma.
     if type(array) is not np.ndarray and isinstance(array, np.ma.MaskedArray):
         array, fill = fill_masked(array, fill)
-    return array if array.flags.forc else np.ascontiguousarray(array), fill
+    return _bfloat.as_plain(array if array.flags.forc else np.ascontiguousarray(array)), fill
 
 
 def as_output(out: AnyArray) -> Array:
     """A view of `out`, never a copy, in which the result would be lost."""
     if type(out) is np.ndarray:
-        return out
+        return _bfloat.as_plain(out)
     if isinstance(out, np.ma.MaskedArray):
         raise ArgumentTypeError("out is a masked array, whose mask would not match the new values")
     if not hasattr(out, "__dlpack__"):
         raise ArgumentTypeError(f"out must be a NumPy or DLPack array, not {type(out).__name__}")
-    return view(out)
+    return _bfloat.as_plain(view(out))
 
 
 def view(source: Any) -> Array:  # noqa: ANN401 (each library has its own type)
@@ -48,7 +48,12 @@ def view(source: Any) -> Array:  # noqa: ANN401 (each library has its own type)
         return array
     if source.__dlpack_device__()[0] != _dlpack.CPU:
         raise ArgumentTypeError("the array is in neither host nor CUDA memory; copy it first")
-    return np.from_dlpack(source)
+    try:
+        return np.from_dlpack(source)
+    except (BufferError, RuntimeError):  # which of them depends on NumPy's version
+        if (plain := _bfloat.view_tensor(source)) is None:
+            raise
+        return plain
 
 
 def fill_masked(masked: "np.ma.MaskedArray[Any, Any]", fill: Fill) -> tuple[Array, Fill]:

@@ -16,6 +16,7 @@ class ChunkSettings:
     """The arguments of `compress` under which a chunk can be rewritten without further error."""
 
     abs: float | None = None
+    pointwise: float | None = None
     lossless: bool = False
     preset: str = "fast"
     fill: Fill = None
@@ -23,11 +24,12 @@ class ChunkSettings:
 
     def __post_init__(self) -> None:
         """Reduces each field to what JSON holds: no NumPy scalars and no infinities."""
-        make_settings({"abs": self.abs}, self.lossless, self.preset, None, None)
+        bounds = {"abs": self.abs, "pointwise": self.pointwise}
+        make_settings(bounds, self.lossless, self.preset, None, None)
         self.compress(np.empty(0))  # a wrong setting fails now, not at the first write
         ends = parse_valid_range(self.valid_range)
         plain = {
-            "abs": None if self.abs is None else float(self.abs),
+            **{mode: None if bound is None else float(bound) for mode, bound in bounds.items()},
             "lossless": bool(self.lossless),
             "fill": parse_fills(self.fill) or None,
             "valid_range": ends and tuple(end if math.isfinite(end) else None for end in ends),
@@ -44,8 +46,10 @@ class ChunkSettings:
         return compress(
             chunk,
             abs=self.abs,
+            pointwise=self.pointwise,
             lossless=self.lossless,
             preset=self.preset,
+            rewritable=True,
             fill=parse_fills(self.fill) + parse_fills(array_fill),
             valid_range=self.valid_range,
         )

@@ -5,14 +5,14 @@ from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, Unpack, cast, o
 
 import numpy as np
 
-from . import _core, _cuda
+from . import _bfloat, _core, _cuda
 from ._arrays import AnyArray, Array, Bytes, as_input, as_output
 from ._device_array import DeviceArray
 from ._devices import Stream, device_for_host, stream_handle
 from ._dlpack import DLPackArray, is_on_cuda
 from ._errors import ArgumentError
 from ._region import Region, find_box
-from ._settings import Fill, ValidRange, make_settings
+from ._settings import Fill, Tile, ValidRange, make_settings
 
 Output = TypeVar("Output", bound=AnyArray)
 
@@ -38,8 +38,13 @@ class Options(Placement, total=False):
 
     abs: float | None
     rel: float | None
+    pointwise: float | None
+    psnr: float | None
+    ratio: float | None
     lossless: bool
     preset: str
+    rewritable: bool
+    tile: Tile
     fill: Fill
     valid_range: ValidRange
 
@@ -58,8 +63,13 @@ def compress(
     *,
     abs: float | None = None,
     rel: float | None = None,
+    pointwise: float | None = None,
+    psnr: float | None = None,
+    ratio: float | None = None,
     lossless: bool = False,
     preset: str = "fast",
+    rewritable: bool = False,
+    tile: Tile = None,
     fill: Fill = None,
     valid_range: ValidRange = None,
     threads: int = 1,
@@ -67,7 +77,9 @@ def compress(
     stream: Stream = None,
     out: Any = None,
 ) -> bytes | memoryview | DeviceArray:
-    """Compresses a float32 or float64 array. Give one of `abs`, `rel` and `lossless`.
+    """Compresses an array of floats, complex numbers or integers.
+
+    Give one of `abs`, `rel`, `pointwise`, `psnr`, `ratio` and `lossless`.
 
     Args:
         array: A NumPy or DLPack array, which is copied only if it is contiguous in neither order.
@@ -75,8 +87,14 @@ def compress(
             An array in CUDA memory must be contiguous, and is compressed where it lies.
         abs: The largest error of any value.
         rel: The same, as a fraction of the range of the finite values that are not fills.
+        pointwise: The same, as a fraction of each value. Zeros and signs are exact.
+        psnr: The least 20 log10(range / RMS error), in decibels; a search finds the bound.
+        ratio: The least ratio of the array's size to the stream's; a search finds the bound.
         lossless: Keep every bit.
-        preset: The balance of speed and size.
+        preset: "fast", or "small" for a higher ratio.
+        rewritable: Compressing the decoded values again must not change them. "fast" always sees
+            to that, and it costs "small" some of its ratio.
+        tile: The planes, rows and columns of a tile, which is the least that a region decodes.
         fill: Up to four values that mark missing data. They come back exactly, as NaN and
             infinities always do, and no other value decodes to one.
         valid_range: (low, high), with None for an open end. No value is rounded into or out of it.
@@ -94,7 +112,8 @@ def compress(
     on_cuda = type(array) is not np.ndarray and is_on_cuda(array)
     if not on_cuda:
         values, fill = as_input(array, fill)
-    settings = make_settings({"abs": abs, "rel": rel}, lossless, preset, fill, valid_range)
+    bounds = {"abs": abs, "rel": rel, "pointwise": pointwise, "psnr": psnr, "ratio": ratio}
+    settings = make_settings(bounds, lossless, preset, fill, valid_range, rewritable, tile)
     if on_cuda:
         return _cuda.compress(array, settings, device, stream_handle(stream), out)
     place = None if device is None and stream is None else device_for_host(device, stream)
@@ -151,7 +170,8 @@ def decompress(
     place = None if device is None and stream is None else device_for_host(device, stream)
     box = None if region is None else find_box(region, info(blob).shape)
     if out is None:
-        return _core.decompress(blob, threads, place, None, np.empty, box)
+        array = _core.decompress(blob, threads, place, None, np.empty, box)
+        return array.view(_bfloat.presented(array.dtype)) if array.dtype.kind == "V" else array
     _core.decompress(blob, threads, place, as_output(out), np.empty, box)
     return out
 
@@ -167,7 +187,9 @@ class Info(NamedTuple):
     preset: str
     fills: tuple[float, ...]
     valid_range: tuple[float, float] | None
-    absolute_bound: float  # what every value keeps; 0 if the stream is exact
+    rewritable: bool
+    tile: tuple[int, ...]  # planes, rows and columns
+    absolute_bound: float  # what every value keeps; 0 if the stream is exact or pointwise
     stages: tuple[str, ...]
     version: int  # of the format
 
@@ -179,6 +201,5 @@ def info(blob: Bytes | DLPackArray, *, stream: Stream = None) -> Info:
     else:
         description = _core.inspect(cast(Bytes, blob))
     (shape, dtype, order), settings, absolute_bound, stages, version = description
-    return Info(
-        shape, np.dtype(dtype), order, *settings, absolute_bound, tuple(stages.split()), version
-    )
+    value_type = _bfloat.presented(np.dtype(dtype))
+    return Info(shape, value_type, order, *settings, absolute_bound, tuple(stages.split()), version)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def layout_of(array: DeviceArray) -> "_Layout":
-    return array.shape, array.dtype.char, array.order
+    return array.shape, array.dtype.str, array.order
 
 
 def compress_bound(array: object) -> int:
@@ -68,7 +68,7 @@ def decompress(blob: object, device: str | None, stream: int, out: object) -> De
         values = allocate(shape, dtype, order, source.device)
     else:
         check_apart(values, source)
-        check_layout(values, (shape, np.dtype(dtype).char, order))
+        check_layout(values, (shape, np.dtype(dtype).str, order))
     _core.cuda_decompress(
         queue, header, source.address, source.nbytes, values.address, values.nbytes
     )

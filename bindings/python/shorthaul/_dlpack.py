@@ -1,4 +1,4 @@
-"""The terms of the DLPack protocol for CUDA memory. The extension reads and makes the capsules."""
+"""The terms of the DLPack protocol. The extension reads and makes the capsules."""
 
 import math
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
@@ -55,9 +55,9 @@ def is_on_cuda(source: object) -> bool:
     return locate is not None and locate()[0] in (CUDA, CUDA_MANAGED)
 
 
-def request(source: Any, stream: int) -> tuple[Tensor, object]:  # noqa: ANN401 (any library's array)
+def request(source: Any, stream: int | None) -> tuple[Tensor, object]:  # noqa: ANN401 (any array)
     """Has the producer order `stream` after its own work. The capsule keeps the memory alive."""
-    stream = stream or LEGACY_DEFAULT_STREAM
+    stream = LEGACY_DEFAULT_STREAM if stream == 0 else stream
     try:
         capsule = source.__dlpack__(stream=stream, max_version=VERSION)
     except TypeError:  # a producer from before DLPack 1

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 def hdf5_filter(
     *,
     abs: float | None = None,
+    pointwise: float | None = None,
     lossless: bool = False,
     preset: str = "fast",
     fill: Fill = None,
@@ -26,7 +27,8 @@ def hdf5_filter(
 
     The arguments are those of `compress`. The dataset's own fill value need not be given.
     """
-    settings = make_settings({"abs": abs}, lossless, preset, fill, valid_range)
+    bounds = {"abs": abs, "pointwise": pointwise}
+    settings = make_settings(bounds, lossless, preset, fill, valid_range)
     parameters = memoryview(_core.hdf5_parameters(settings)).cast("I")
     return {"compression": _core.HDF5_FILTER, "compression_opts": tuple(parameters)}
 
@@ -35,6 +37,7 @@ def set_netcdf_filter(
     variable: "netCDF4.Variable[Any]",
     *,
     abs: float | None = None,
+    pointwise: float | None = None,
     lossless: bool = False,
     preset: str = "fast",
     fill: Fill = None,
@@ -46,7 +49,12 @@ def set_netcdf_filter(
     """
     check_variable(variable)
     parameters = hdf5_filter(
-        abs=abs, lossless=lossless, preset=preset, fill=fill, valid_range=valid_range
+        abs=abs,
+        pointwise=pointwise,
+        lossless=lossless,
+        preset=preset,
+        fill=fill,
+        valid_range=valid_range,
     )["compression_opts"]
     netcdf = libraries_of(sys.modules[NETCDF4_EXTENSION])
     status = netcdf.nc_def_var_filter(

@@ -1,7 +1,8 @@
 """Turns keywords into the tuple that the extension reads as a `struct haul_settings`."""
 
 import math
-from collections.abc import Iterable
+import operator
+from collections.abc import Iterable, Sequence
 from typing import SupportsFloat, TypeAlias
 
 import numpy as np
@@ -10,8 +11,13 @@ from ._errors import ArgumentError
 
 Fill: TypeAlias = SupportsFloat | Iterable[SupportsFloat] | None
 ValidRange: TypeAlias = Iterable[SupportsFloat | None] | None
-# The mode, the bound, the preset, the fills and the valid range.
-Settings: TypeAlias = tuple[str, float, str, tuple[float, ...], tuple[float, float] | None]
+Tile: TypeAlias = Sequence[int] | None
+# The mode, the bound, the preset, the fills, the valid range, `rewritable` and the tile's shape.
+Settings: TypeAlias = tuple[
+    str, float, str, tuple[float, ...], tuple[float, float] | None, bool, tuple[int, ...]
+]
+
+TILE_AXES = 3
 
 
 def make_settings(
@@ -20,6 +26,8 @@ def make_settings(
     preset: str,
     fill: Fill,
     valid_range: ValidRange,
+    rewritable: bool = True,
+    tile: Tile = None,
 ) -> Settings:
     """`bounds` has each lossy mode that the caller offers, with None if it was not chosen."""
     chosen = [("lossless", 0.0)] if lossless else []
@@ -29,16 +37,30 @@ def make_settings(
     if len(chosen) != 1:
         raise ArgumentError(f"give exactly one of {'=, '.join(bounds)}= and lossless=True")
     mode, bound = chosen[0]
-    return mode, bound, preset, parse_fills(fill), parse_valid_range(valid_range)
+    fills, ends = parse_fills(fill), parse_valid_range(valid_range)
+    return mode, bound, preset, fills, ends, rewritable, parse_tile(tile)
+
+
+def parse_tile(tile: Tile) -> tuple[int, ...]:
+    """Planes, rows and columns, of which the first may be left out. Zeros leave it to the codec."""
+    if tile is None:
+        return (0,) * TILE_AXES
+    try:
+        extents = tuple(map(operator.index, tile))
+    except TypeError:
+        extents = ()
+    if not 1 <= len(extents) <= TILE_AXES or not all(0 < extent < 2**63 for extent in extents):
+        raise ArgumentError(f"tile is {tile!r}, not one to three positive integers")
+    return (1,) * (TILE_AXES - len(extents)) + extents
 
 
 def parse_fills(fill: Fill) -> tuple[float, ...]:
     """The distinct finite values; NaN and infinities come back exactly without being declared."""
     if fill is None:
         return ()
-    if isinstance(fill, float | int | np.number):
+    if isinstance(fill, float | int | np.floating | np.integer):
         return (float(fill),) if math.isfinite(fill) else ()
-    values = np.asarray(fill, np.float64).ravel().tolist()
+    values = np.asarray(np.real(np.asarray(fill)), np.float64).ravel().tolist()
     return tuple(dict.fromkeys(filter(math.isfinite, values)))
 
 

@@ -9,11 +9,12 @@ from numcodecs.compat import ensure_ndarray, ndarray_copy
 from ._arrays import Array, Bytes
 from ._chunks import ChunkSettings
 from ._codec import decompress
+from ._errors import ArgumentTypeError
 
 
 @dataclass(frozen=True, kw_only=True)
 class Shorthaul(ChunkSettings, Codec):  # type: ignore[misc]
-    """A compressor for float32 and float64 chunks: `compressors=Shorthaul(abs=1e-3)`.
+    """A compressor for numeric chunks: `compressors=Shorthaul(abs=1e-3)`.
 
     numcodecs tells a codec nothing about its array, so repeat the array's fill value as `fill`.
     """
@@ -21,7 +22,13 @@ class Shorthaul(ChunkSettings, Codec):  # type: ignore[misc]
     codec_id: ClassVar[str] = "shorthaul"
 
     def encode(self, buf: Bytes) -> bytes:
-        return self.compress(ensure_ndarray(buf))
+        chunk = ensure_ndarray(buf)
+        # Rounding the bytes of values, as a shuffle hands them on, would ruin the values.
+        if chunk.ndim == 1 and chunk.dtype == "u1" and not self.lossless:
+            raise ArgumentTypeError(
+                "the chunk is plain bytes, which take no bound; remove any shuffle before the codec"
+            )
+        return self.compress(chunk)
 
     def decode(self, buf: Bytes, out: Bytes | None = None) -> Array:
         decoded: Array = ndarray_copy(decompress(buf), out)

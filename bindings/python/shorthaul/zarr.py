@@ -17,7 +17,7 @@ from ._errors import DamagedError
 
 @dataclass(frozen=True, kw_only=True)
 class Shorthaul(ChunkSettings, ArrayBytesCodec):
-    """A serializer for float32 and float64 arrays: `serializer=Shorthaul(abs=1e-3)`.
+    """A serializer for numeric arrays: `serializer=Shorthaul(abs=1e-3)`.
 
     As the step from arrays to bytes, it cannot be placed after a shuffle.
     """
