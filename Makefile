@@ -80,6 +80,7 @@ bench: build/fields python
 	$(MAKE) gpu-check
 	$(PYTHON) bench/files.py build/bin/shorthaul build/fields/etopo5.npy
 	$(PYTHON) bench/python/calls.py build build/fields/etopo5.npy
+	$(PYTHON) bench/python/peers.py build/fields
 	$(PYTHON) bench/python/filters.py build/fields
 	$(PYTHON) bench/python/regions.py build/fields
 	$(PYTHON) bench/mpi/lammps.py build
