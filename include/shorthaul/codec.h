@@ -51,7 +51,7 @@ enum haul_mode {
     HAUL_ABSOLUTE,  /* |decoded - original| <= bound */
     HAUL_RELATIVE,  /* the same, with the bound times the range of the finite values, less fills */
     HAUL_POINTWISE, /* |decoded - original| <= bound |original|; zeros and signs are exact */
-    /* Targets, for which an absolute bound is found by search: */
+    /* Targets, for which haul_compress searches for an absolute bound: */
     HAUL_PSNR,  /* 20 log10(range / RMS error) >= bound, in decibels */
     HAUL_RATIO, /* the array's size >= bound times the stream's */
 };
@@ -67,7 +67,8 @@ struct haul_settings {
     enum haul_preset preset;
     double bound;
     /* Values that mark missing data, rounded to the array's type. They come back exactly, and no
-     * other value decodes to one. */
+     * other value decodes to one. These and the valid range apply to each part of a complex value.
+     */
     unsigned fill_count;
     double fills[HAUL_MAX_FILLS];
     /* No value is rounded into or out of this range, whose ends may be infinite. Values outside it
@@ -86,7 +87,7 @@ struct haul_info {
     unsigned version;
     struct haul_array array;
     struct haul_settings settings; /* as the writer gave them */
-    double absolute_bound;         /* what every value keeps; 0 if the stream is exact */
+    double absolute_bound;         /* what every value keeps; 0 if exact or pointwise */
     size_t size;                   /* of the decoded array, in bytes */
     uint64_t tile_shape[3];        /* planes, rows, columns */
     uint64_t tile_count;
@@ -184,7 +185,8 @@ HAUL_API void haul_survey_destroy(struct haul_survey *survey);
 /* Writes the stream that haul_compress would. After a failure it can only be destroyed. */
 struct haul_encoder;
 
-/* `survey` has seen every value if the mode is HAUL_RELATIVE, and is otherwise NULL. */
+/* `survey` has seen every value if the mode is HAUL_RELATIVE, and is otherwise NULL. For a target,
+ * see haul_find_bound. */
 HAUL_API enum haul_status
 haul_encoder_create(struct haul_codec *codec, const struct haul_array *array,
                     const struct haul_settings *settings, const struct haul_survey *survey,

@@ -5,8 +5,11 @@
 static void copy_values(uint8_t *to, const uint8_t *from, size_t count, size_t value_size,
                         bool swap)
 {
-    if (!swap)
+    if (!swap || value_size == 1)
         memcpy(to, from, count * value_size);
+    else if (value_size == 2)
+        for (size_t at = 0; at < 2 * count; at += 2)
+            put_integer(to + at, __builtin_bswap16((uint16_t)load_integer(from + at, 2)), 2);
     else if (value_size == 4)
         for (size_t at = 0; at < 4 * count; at += 4)
             put_integer(to + at, __builtin_bswap32((uint32_t)load_integer(from + at, 4)), 4);

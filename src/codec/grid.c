@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "codec/rounding.h"
+#include "codec/types.h"
 
 #include <float.h>
 #include <math.h>
@@ -27,22 +28,6 @@ static double step_for(double bound)
     return step;
 }
 
-_Static_assert(MAX_FILLS == HAUL_MAX_FILLS, "the rules cannot include the public header");
-
-struct validity haul_validity_of(const struct haul_settings *settings, size_t value_size)
-{
-    struct validity validity = {.fill_count = settings->fill_count,
-                                .limited = settings->has_valid_range};
-    for (unsigned index = 0; index < validity.fill_count; index++)
-        validity.fills[index] = to_type(settings->fills[index], value_size);
-    /* Rounded inwards, the range suits readers that round its ends and those that do not. */
-    if (validity.limited) {
-        validity.lowest = -down_to_type(-settings->valid_min, value_size);
-        validity.highest = down_to_type(settings->valid_max, value_size);
-    }
-    return validity;
-}
-
 struct grid haul_grid_for(double bound, size_t value_size, const struct haul_settings *settings)
 {
     struct grid grid = {0};
@@ -54,7 +39,7 @@ struct grid haul_grid_for(double bound, size_t value_size, const struct haul_set
     grid.step = step;
     grid.inverse = to_type(1 / step, value_size);
     grid.bound = down_to_type(bound, value_size);
-    grid.validity = haul_validity_of(settings, value_size);
+    grid.validity = haul_validity_of(settings, real_type(value_size));
     return grid;
 }
 

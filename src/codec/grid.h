@@ -9,8 +9,6 @@
 
 #include <shorthaul/codec.h>
 
-struct validity haul_validity_of(const struct haul_settings *settings, size_t value_size);
-
 /* `settings` gives only the fills and the valid range. */
 struct grid haul_grid_for(double bound, size_t value_size, const struct haul_settings *settings);
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "base/integers.h"
+#include "codec/carrier/stage.h"
 #include "codec/checksum.h"
 #include "codec/kernels/kernels.h"
 
@@ -46,9 +47,11 @@ static uint8_t *put_settings(uint8_t *out, const struct haul_info *info)
                : out;
 }
 
-static uint8_t *put_stages(uint8_t *out, const struct recipe *recipe)
+static uint8_t *put_stages(uint8_t *out, const struct plan *plan)
 {
-    out = put_integer(out, (unsigned)__builtin_popcount(recipe->stages), 1);
+    const struct recipe *recipe = &plan->recipe;
+    bool mapped = plan->carrier.map != MAP_NONE;
+    out = put_integer(out, (unsigned)__builtin_popcount(recipe->stages) + mapped, 1);
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++) {
         if (!(recipe->stages >> stage & 1))
             continue;
@@ -57,7 +60,7 @@ static uint8_t *put_stages(uint8_t *out, const struct recipe *recipe)
         if (parameters)
             out = put_double(out, recipe->grid.step);
     }
-    return out;
+    return mapped ? haul_map_put(out, &plan->carrier) : out;
 }
 
 void haul_header_write(struct plan *plan, uint8_t header[MAX_HEADER_SIZE])
@@ -67,7 +70,7 @@ void haul_header_write(struct plan *plan, uint8_t header[MAX_HEADER_SIZE])
     uint8_t *out = put_array(size_field + SIZE_FIELD, &plan->info.array);
     for (size_t axis = 0; axis < AXES; axis++)
         out = put_varint(out, plan->tiling.tile[axis]);
-    out = put_stages(put_settings(out, &plan->info), &plan->recipe);
+    out = put_stages(put_settings(out, &plan->info), plan);
     plan->header_size = (size_t)(out - header) + CHECKSUM_SIZE;
     put_integer(size_field, plan->header_size, SIZE_FIELD);
     plan->header_checksum = checksum(header, plan->header_size);
@@ -102,10 +105,25 @@ enum haul_status haul_header_size(const uint8_t *stream, size_t available, size_
     return HAUL_OK;
 }
 
-static bool take_array(struct reader *in, struct haul_info *info)
+/* A number that this version does not know. Under a sound checksum, a later one wrote it. */
+struct novelty {
+    const char *kind;
+    unsigned number;
+};
+
+static bool is_known(bool known, struct novelty novelty, struct novelty *found)
+{
+    if (!known)
+        *found = novelty;
+    return known;
+}
+
+static bool take_array(struct reader *in, struct haul_info *info, struct novelty *novelty)
 {
     struct haul_array *array = &info->array;
     array->type = (enum haul_type)take_integer(in, 1);
+    if (!is_known(haul_type_name(array->type), (struct novelty){"type", array->type}, novelty))
+        return false;
     uint64_t layout = take_integer(in, 1);
     array->fortran_order = layout & FORTRAN_ORDER;
     array->big_endian = layout & BIG_ENDIAN_VALUES;
@@ -124,11 +142,16 @@ static bool take_tiling(struct reader *in, struct plan *plan)
     return haul_tiling_adopt(&plan->info.array, tile, &plan->tiling);
 }
 
-static bool take_settings(struct reader *in, struct haul_info *info)
+static bool take_settings(struct reader *in, struct haul_info *info, struct novelty *novelty)
 {
     struct haul_settings *settings = &info->settings;
     settings->mode = (enum haul_mode)take_integer(in, 1);
     settings->preset = (enum haul_preset)take_integer(in, 1);
+    if (!is_known(settings->mode <= HAUL_RATIO, (struct novelty){"mode", settings->mode},
+                  novelty) ||
+        !is_known(settings->preset <= HAUL_SMALL, (struct novelty){"preset", settings->preset},
+                  novelty))
+        return false;
     settings->bound = take_double(in);
     info->absolute_bound = take_double(in);
     unsigned declared = (unsigned)take_integer(in, 1);
@@ -144,23 +167,36 @@ static bool take_settings(struct reader *in, struct haul_info *info)
            isfinite(info->absolute_bound) && info->absolute_bound >= 0;
 }
 
-static bool take_stages(struct reader *in, struct plan *plan)
+static bool take_stage(struct reader *in, unsigned stage, struct recipe *recipe)
+{
+    if (recipe->stages >> stage != 0)
+        return false;
+    recipe->stages |= 1U << stage;
+    bool has_step = 1U << stage == STAGE_QUANTIZE;
+    if (take_varint(in) != (has_step ? sizeof recipe->grid.step : 0))
+        return false;
+    if (has_step)
+        recipe->grid.step = take_double(in);
+    return true;
+}
+
+static bool take_stages(struct reader *in, struct plan *plan, struct novelty *novelty)
 {
     struct recipe *recipe = &plan->recipe;
-    recipe->swap = plan->info.array.big_endian;
+    struct carrier *carrier = &plan->carrier;
+    *carrier = haul_carrier_start(&plan->info.array, &plan->info.settings);
     for (uint64_t left = take_integer(in, 1); left > 0; left--) {
-        uint64_t stage = take_integer(in, 1);
-        if (stage >= STAGE_COUNT || recipe->stages >> stage != 0)
+        unsigned stage = (unsigned)take_integer(in, 1);
+        if (!is_known(stage < STAGE_COUNT || is_map(stage), (struct novelty){"stage", stage},
+                      novelty) ||
+            carrier->map != MAP_NONE ||
+            !(is_map(stage) ? haul_map_take(in, stage, carrier) : take_stage(in, stage, recipe)))
             return false;
-        recipe->stages |= 1U << stage;
-        bool has_step = 1U << stage == STAGE_QUANTIZE;
-        if (take_varint(in) != (has_step ? sizeof recipe->grid.step : 0))
-            return false;
-        if (has_step)
-            recipe->grid.step = take_double(in);
     }
-    return !(recipe->stages & STAGE_QUANTIZE) ||
-           haul_grid_step_is_valid(recipe->grid.step, plan->tiling.value_size);
+    recipe->swap = carrier->swap && is_direct(carrier);
+    return (carrier->map != MAP_NONE || is_real(carrier->number)) &&
+           (!(recipe->stages & STAGE_QUANTIZE) ||
+            haul_grid_step_is_valid(recipe->grid.step, carrier->real_size));
 }
 
 enum haul_status haul_header_read(const uint8_t *stream, size_t available, struct plan *plan,
@@ -177,10 +213,16 @@ enum haul_status haul_header_read(const uint8_t *stream, size_t available, struc
         return haul_fail(error, HAUL_DAMAGED, "the stream's header is damaged: wrong checksum");
     struct reader in = {stream + HEADER_PREFIX_SIZE, size - HEADER_PREFIX_SIZE - CHECKSUM_SIZE,
                         false};
+    struct novelty novelty = {0};
     float_mode callers = float_mode_reset();
-    bool sound = take_array(&in, &plan->info) && take_tiling(&in, plan) &&
-                 take_settings(&in, &plan->info) && take_stages(&in, plan);
+    bool sound = take_array(&in, &plan->info, &novelty) && take_tiling(&in, plan) &&
+                 take_settings(&in, &plan->info, &novelty) && take_stages(&in, plan, &novelty);
     float_mode_restore(callers);
+    if (novelty.kind && !in.overrun)
+        return haul_fail(
+            error, HAUL_UNSUPPORTED,
+            "the stream has %s %u, which Shorthaul %s does not know; upgrade Shorthaul",
+            novelty.kind, novelty.number, haul_version());
     if (!sound || in.overrun || in.left > 0)
         return haul_fail(error, HAUL_DAMAGED, "the stream's header is malformed");
     return HAUL_OK;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "codec/header.h"
+#include "codec/search.h"
 #include "codec/survey.h"
 
 #include <stdlib.h>
@@ -20,14 +21,15 @@ static enum haul_status plan_for_values(struct haul_codec *codec, const struct h
                                         const void *values, const struct haul_settings *settings,
                                         struct plan *plan, struct haul_error *error)
 {
-    if (settings->mode != HAUL_RELATIVE)
+    if (settings->mode != HAUL_RELATIVE && !is_target(settings->mode))
         return haul_plan_make(array, settings, NULL, plan, error);
     struct haul_survey survey;
     size_t size;
     HAUL_TRY(haul_array_size(array, &size, error));
     HAUL_TRY(haul_survey_start(codec, array, settings, &survey, error));
     haul_survey_add(&survey, values, size);
-    return haul_plan_make(array, settings, &survey, plan, error);
+    return is_target(settings->mode) ? haul_search_plan(&survey, array, values, plan, error)
+                                     : haul_plan_make(array, settings, &survey, plan, error);
 }
 
 enum haul_status haul_find_bound(struct haul_codec *codec, const struct haul_array *array,

@@ -72,13 +72,15 @@ enum haul_status haul_message_compress(struct haul_codec *codec, enum haul_type 
                                        size_t capacity, size_t *frame_size,
                                        struct haul_error *error)
 {
+    if (!haul_type_name(type))
+        return haul_fail(error, HAUL_BAD_ARGUMENT, "there is no type %d", type);
+    /* A frame knows only words of two sizes. */
+    type = haul_number_type(type)->size == sizeof(double) ? HAUL_F64 : HAUL_F32;
     struct passage passage = {.message = (uint8_t *)message,
                               .size = size,
                               .value_size = haul_type_size(type),
                               .frame = frame,
                               .capacity = capacity - smaller(capacity, CHECKSUM_SIZE)};
-    if (passage.value_size == 0)
-        return haul_fail(error, HAUL_BAD_ARGUMENT, "type %d is neither f32 nor f64", type);
     uint8_t header[MAX_FRAME_HEADER];
     uint8_t *end = put_varint(put_integer(header, FORMAT_VERSION << TYPE_BITS | type, 1), size);
     if (append(&passage, header, (size_t)(end - header)))
@@ -104,7 +106,8 @@ static enum haul_status open_frame(const uint8_t *frame, size_t frame_size, stru
     if (first >> TYPE_BITS > FORMAT_VERSION)
         return haul_fail(error, HAUL_UNSUPPORTED, "the frame has format version %u, newer than %d",
                          first >> TYPE_BITS, FORMAT_VERSION);
-    size_t value_size = haul_type_size((enum haul_type)(first % (1U << TYPE_BITS)));
+    enum haul_type type = (enum haul_type)(first % (1U << TYPE_BITS));
+    size_t value_size = type == HAUL_F32 || type == HAUL_F64 ? haul_type_size(type) : 0;
     size_t size = take_varint(&in);
     if (first >> TYPE_BITS == 0 || value_size == 0 || in.overrun ||
         tile_count(size, value_size) > in.left)

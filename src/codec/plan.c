@@ -3,6 +3,8 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "codec/carrier/choice.h"
+#include "codec/carrier/stage.h"
 #include "codec/survey.h"
 
 #include <math.h>
@@ -23,9 +25,10 @@ static enum haul_status check_numbers(const struct haul_settings *settings, enum
                          settings->valid_min, settings->valid_max);
     for (unsigned index = 0; index < settings->fill_count; index++) {
         double fill = settings->fills[index];
-        if (type == HAUL_F32 && isfinite(fill) && isinf((float)fill))
-            return haul_fail(error, HAUL_BAD_ARGUMENT, "the fill value %g is too large for f32",
-                             fill);
+        if (isfinite(fill) && isinf(haul_number_nearest(haul_number_type(type), fill)))
+            return haul_fail(error, HAUL_BAD_ARGUMENT,
+                             "the fill value %g is beyond the range of %s", fill,
+                             haul_type_name(type));
     }
     return HAUL_OK;
 }
@@ -33,7 +36,7 @@ static enum haul_status check_numbers(const struct haul_settings *settings, enum
 enum haul_status haul_settings_check(const struct haul_settings *settings, enum haul_type type,
                                      struct haul_error *error)
 {
-    if ((unsigned)settings->mode > HAUL_RELATIVE)
+    if ((unsigned)settings->mode > HAUL_RATIO)
         return haul_fail(error, HAUL_BAD_ARGUMENT, "there is no mode %d", settings->mode);
     if ((unsigned)settings->preset > HAUL_SMALL)
         return haul_fail(error, HAUL_BAD_ARGUMENT, "there is no preset %d", settings->preset);
@@ -51,12 +54,21 @@ static enum haul_status choose_recipe(struct plan *plan, const struct haul_surve
 {
     const struct haul_settings *settings = &plan->info.settings;
     double bound = settings->bound;
+    if (is_target(settings->mode))
+        return haul_fail(error, HAUL_BAD_ARGUMENT,
+                         "a target PSNR or ratio needs the whole array in host memory; otherwise, "
+                         "give the absolute bound from haul_find_bound");
     if (settings->mode == HAUL_RELATIVE)
         HAUL_TRY(haul_survey_bound(survey, &plan->info, &bound, error));
-    struct grid grid = haul_grid_for(bound, plan->tiling.value_size, settings);
-    plan->info.absolute_bound = grid.step > 0 ? bound : 0;
-    plan->recipe = (struct recipe){FAST_STAGES | (grid.step > 0 ? STAGE_QUANTIZE : 0),
-                                   plan->info.array.big_endian, grid};
+    struct carriage carriage = haul_carrier_choose(&plan->info.array, settings, bound);
+    plan->info.absolute_bound = carriage.exact || settings->mode == HAUL_POINTWISE ? 0 : bound;
+    plan->carrier = carriage.carrier;
+    plan->recipe = (struct recipe){
+        .stages = FAST_STAGES | (carriage.grid.step > 0 ? STAGE_QUANTIZE : 0),
+        .swap = plan->carrier.swap && is_direct(&plan->carrier),
+        .grid = carriage.grid,
+        .rewritable = settings->rewritable || carriage.on_grid,
+    };
     return HAUL_OK;
 }
 
@@ -92,8 +104,8 @@ void haul_plan_describe(struct plan *plan)
     struct haul_info *info = &plan->info;
     memcpy(info->tile_shape, plan->tiling.tile, sizeof info->tile_shape);
     info->tile_count = plan->tiling.tile_count;
-    char *end = info->stages;
-    *end = '\0';
+    char *end =
+        stpcpy(info->stages, plan->carrier.map != MAP_NONE ? haul_map_name(plan->carrier.map) : "");
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
         if (plan->recipe.stages >> stage & 1)
             end = stpcpy(stpcpy(end, end > info->stages ? " " : ""), names[stage]);

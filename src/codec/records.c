@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "base/pool.h"
+#include "codec/carrier/payload.h"
 
 enum {
     PORTION_PER_THREAD = 2 << 20,
@@ -98,8 +99,8 @@ static uint8_t *reserve(struct placer *placer, size_t tile, size_t count)
 static size_t encode_record(struct workspace *work, const struct plan *plan, size_t number,
                             const struct box *box, const struct box *ahead, uint8_t *record)
 {
-    size_t size = RECORD_FRAMING +
-                  haul_tile_encode(work, &plan->recipe, box, ahead, record + RECORD_SIZE_FIELD);
+    size_t size = RECORD_FRAMING + haul_payload_encode(work, &plan->carrier, &plan->recipe, box,
+                                                       ahead, record + RECORD_SIZE_FIELD);
     put_integer(record, size, RECORD_SIZE_FIELD);
     put_integer(record + size - CHECKSUM_SIZE, record_checksum(work, plan, number, record, size),
                 CHECKSUM_SIZE);
@@ -132,7 +133,7 @@ enum haul_status haul_records_encode(struct haul_codec *codec, const struct plan
                                      struct record_room room, size_t *size,
                                      struct haul_error *error)
 {
-    if (codec->accelerator)
+    if (codec->accelerator && suits_device(plan))
         return codec->accelerator->encode(codec->accelerator, plan, portion, values, room, size,
                                           error);
     struct encoding job = {plan, portion, values, room.bytes, room.capacity, room.sizes, 0};
@@ -180,7 +181,8 @@ bool haul_record_decode(struct workspace *work, const struct plan *plan,
                           record_checksum(work, plan, portion->first_tile + tile, record, size)))
         return false;
     struct reader in = {record + RECORD_SIZE_FIELD, size - RECORD_FRAMING, false};
-    return haul_tile_decode(work, &plan->recipe, &in, box, past_cache) && in.left == 0;
+    return haul_payload_decode(work, &plan->carrier, &plan->recipe, &in, box, past_cache) &&
+           in.left == 0;
 }
 
 struct decoding {
@@ -204,7 +206,7 @@ enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan
                                      const struct portion *portion, struct records records,
                                      void *values, struct haul_error *error)
 {
-    if (codec->accelerator)
+    if (codec->accelerator && suits_device(plan))
         return codec->accelerator->decode(codec->accelerator, plan, portion, records, values,
                                           error);
     struct decoding job = {plan, portion, records, values};

@@ -20,6 +20,7 @@ struct recipe {
     unsigned stages; /* those that a tile may use */
     bool swap;       /* the array is big-endian */
     struct grid grid;
+    bool rewritable; /* values must come back as multiples of the step */
 };
 
 #endif

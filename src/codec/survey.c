@@ -20,8 +20,10 @@ enum haul_status haul_survey_start(struct haul_codec *codec, const struct haul_a
     size_t size;
     HAUL_TRY(haul_array_size(array, &size, error));
     HAUL_TRY(haul_settings_check(settings, array->type, error));
-    *survey = (struct haul_survey){
-        codec, haul_type_size(array->type), array->big_endian, *settings, 0, NO_EXTREMES};
+    float_mode callers = float_mode_reset();
+    *survey =
+        (struct haul_survey){codec, haul_carrier_start(array, settings), *settings, 0, NO_EXTREMES};
+    float_mode_restore(callers);
     return HAUL_OK;
 }
 
@@ -52,21 +54,34 @@ struct job {
     pthread_mutex_t lock;
 };
 
+static const void *as_reals(struct workspace *work, const struct carrier *carrier,
+                            const void *numbers, size_t count)
+{
+    const struct number_type *number = carrier->number;
+    if (carrier->swap) {
+        struct box box = dense_box(numbers, number->size, 1, 1, count);
+        haul_box_gather(&box, true, work->values);
+        numbers = work->values;
+    }
+    if (is_real(number))
+        return numbers;
+    carrier_kernels(work->kernels, number->real_size)
+        ->widen(number->type, numbers, count, 0, work->rearranged);
+    return work->rearranged;
+}
+
 static void survey_pieces(void *context, struct workspace *work)
 {
     struct job *job = context;
     struct haul_survey *survey = job->survey;
-    struct validity validity = haul_validity_of(&survey->settings, survey->value_size);
+    const struct carrier *carrier = &survey->carrier;
     struct extremes found = NO_EXTREMES;
     for (size_t first; (first = atomic_fetch_add(&job->next, MAX_TILE_LENGTH)) < job->count;) {
         size_t count = smaller(job->count - first, MAX_TILE_LENGTH);
-        const void *values = job->values + first * survey->value_size;
-        if (survey->swap) {
-            struct box box = dense_box(values, survey->value_size, 1, 1, count);
-            haul_box_gather(&box, true, work->values);
-            values = work->values;
-        }
-        value_kernels(work->kernels, survey->value_size)->survey(values, count, &validity, &found);
+        const void *reals =
+            as_reals(work, carrier, job->values + first * carrier->number->size, count);
+        value_kernels(work->kernels, carrier->real_size)
+            ->survey(reals, count, &carrier->validity, &found);
     }
     pthread_mutex_lock(&job->lock);
     merge_extremes(&survey->extremes, &found);
@@ -75,7 +90,8 @@ static void survey_pieces(void *context, struct workspace *work)
 
 void haul_survey_add(struct haul_survey *survey, const void *values, size_t size)
 {
-    struct job job = {survey, values, size / survey->value_size, 0, PTHREAD_MUTEX_INITIALIZER};
+    struct job job = {survey, values, size / survey->carrier.number->size, 0,
+                      PTHREAD_MUTEX_INITIALIZER};
     haul_codec_run(survey->codec, divide_up(job.count, MAX_TILE_LENGTH), survey_pieces, &job);
     survey->size_seen += size;
 }
@@ -124,14 +140,14 @@ static bool find_undeclared_fill(const struct extremes *extremes, double *fill)
     return is_isolated(bottom[0], bottom_gap, top[0] + bottom[1]);
 }
 
-static enum haul_status refuse_fill(double fill, size_t value_size, struct haul_error *error)
+static enum haul_status refuse_fill(double fill, const struct number_type *number,
+                                    struct haul_error *error)
 {
     /* The fewest digits that, typed back, name the same value. */
     char text[32];
     for (int digits = FLT_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         (void)snprintf(text, sizeof text, "%.*g", digits, fill + 0.0);
-        double typed = strtod(text, NULL);
-        if ((value_size == sizeof(float) ? (float)typed : typed) == fill)
+        if (haul_number_nearest(number, strtod(text, NULL)) == fill)
             break;
     }
     return haul_fail(error, HAUL_BAD_INPUT,
@@ -157,6 +173,23 @@ bool haul_survey_suspect(const struct haul_survey *survey, double *fill)
     return found;
 }
 
+double haul_survey_range(const struct haul_survey *survey)
+{
+    double top = survey->extremes.top[0], bottom = survey->extremes.bottom[0];
+    double range = top + bottom;
+    if (is_long_integer(survey->carrier.number) && fmax(top, bottom) >= EXACT_INTEGER_LIMIT)
+        range -= 2 * WIDENING_ERROR;
+    return fmin(fmax(range, 0), DBL_MAX);
+}
+
+enum haul_status haul_survey_check_range(const struct haul_survey *survey, struct haul_error *error)
+{
+    double fill;
+    return find_undeclared_fill(&survey->extremes, &fill)
+               ? refuse_fill(fill, survey->carrier.number, error)
+               : HAUL_OK;
+}
+
 enum haul_status haul_survey_bound(const struct haul_survey *survey, const struct haul_info *info,
                                    double *bound, struct haul_error *error)
 {
@@ -166,10 +199,9 @@ enum haul_status haul_survey_bound(const struct haul_survey *survey, const struc
         return haul_fail(error, HAUL_BAD_ARGUMENT,
                          "a relative bound needs a survey of the whole array, with the same fills "
                          "and valid range");
-    double fill;
-    if (settings->bound > 0 && find_undeclared_fill(&survey->extremes, &fill))
-        return refuse_fill(fill, survey->value_size, error);
-    double range = fmin(survey->extremes.top[0] + survey->extremes.bottom[0], DBL_MAX);
+    if (settings->bound > 0)
+        HAUL_TRY(haul_survey_check_range(survey, error));
+    double range = haul_survey_range(survey);
     /* The range and the product may each have been rounded up. */
     *bound = range > 0 ? fmin(settings->bound * range, DBL_MAX) * (1 - 2 * DBL_EPSILON) : 0;
     return HAUL_OK;

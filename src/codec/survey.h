@@ -2,14 +2,12 @@
 #ifndef HAUL_CODEC_SURVEY_H
 #define HAUL_CODEC_SURVEY_H
 
+#include "codec/carrier/carrier.h"
 #include "codec/rules/extremes.h"
-
-#include <shorthaul/codec.h>
 
 struct haul_survey {
     struct haul_codec *codec;
-    size_t value_size;
-    bool swap;
+    struct carrier carrier; /* with no map */
     struct haul_settings settings;
     size_t size_seen;
     struct extremes extremes;
@@ -19,8 +17,15 @@ enum haul_status haul_survey_start(struct haul_codec *codec, const struct haul_a
                                    const struct haul_settings *settings, struct haul_survey *survey,
                                    struct haul_error *error);
 
-/* Refuses if the survey is not of the whole array that `info` describes, or if what looks like an
- * undeclared fill value sets the range. */
+/* Of the valid finite numbers, or 0 if there are none. */
+double haul_survey_range(const struct haul_survey *survey);
+
+/* Refuses if what looks like an undeclared fill value sets the range. */
+enum haul_status haul_survey_check_range(const struct haul_survey *survey,
+                                         struct haul_error *error);
+
+/* Refuses if the survey is not of the whole array that `info` describes, or its range is
+ * suspect. */
 enum haul_status haul_survey_bound(const struct haul_survey *survey, const struct haul_info *info,
                                    double *bound, struct haul_error *error);
 

@@ -22,6 +22,21 @@ static void *allocate(struct allocator *allocator, size_t before, size_t count, 
     return memory ? memory + before + ALIGNMENT - (uintptr_t)memory % ALIGNMENT : NULL;
 }
 
+static void allocate_carried(struct allocator *allocator, size_t length,
+                             struct carrier_scratch *carried)
+{
+    carried->values = allocate(allocator, 0, length, 2 * sizeof(double));
+    for (size_t part = 0; part < 2; part++)
+        carried->parts[part] = allocate(allocator, 0, length, sizeof(double));
+    carried->widened = allocate(allocator, 0, length, sizeof(double));
+    carried->signs = allocate(allocator, 0, length, sizeof(double));
+    carried->excepted = allocate(allocator, 0, length / BLOCK_LENGTH, sizeof(uint32_t));
+    carried->run_numbers = allocate(allocator, 0, length, sizeof(uint64_t));
+    carried->run_lengths = allocate(allocator, 0, length, sizeof(uint32_t));
+    carried->payload =
+        allocate(allocator, 0, CARRIED_SIZE_PER_VALUE * length + tile_room(length), 1);
+}
+
 bool haul_workspace_allocate(struct workspace *work, const struct kernels *kernels)
 {
     const size_t length = MAX_TILE_LENGTH;
@@ -42,6 +57,7 @@ bool haul_workspace_allocate(struct workspace *work, const struct kernels *kerne
     work->rival = allocate(&allocator, 0, tile_room(length), 1);
     for (size_t slot = 0; slot < STAGING_SLOTS; slot++)
         work->staging[slot] = allocate(&allocator, 0, tile_room(length), 1);
+    allocate_carried(&allocator, length, &work->carried);
     return !allocator.failed;
 }
 

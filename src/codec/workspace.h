@@ -2,11 +2,12 @@
 #ifndef HAUL_CODEC_WORKSPACE_H
 #define HAUL_CODEC_WORKSPACE_H
 
+#include "codec/carrier/scratch.h"
 #include "codec/kernels/kernels.h"
 
 enum {
     STAGING_SLOTS = 4,
-    WORKSPACE_BUFFERS = 12 + STAGING_SLOTS,
+    WORKSPACE_BUFFERS = 12 + STAGING_SLOTS + CARRIER_BUFFERS,
 };
 
 /* Bytes that encoding `count` values may write. An attempt that is later dropped can take 20 a
@@ -28,6 +29,7 @@ struct workspace {
     uint16_t *last_seen; /* a hash table of positions */
     uint8_t *rival;      /* another encoding of the tile, which may prove smaller */
     uint8_t *staging[STAGING_SLOTS];
+    struct carrier_scratch carried;
     void *allocations[WORKSPACE_BUFFERS];
 };
 

@@ -12,10 +12,10 @@ function(add_codec_test name)
 endfunction()
 
 foreach(name allocation arguments bounds caller checksums damage determinism forgery messages
-             region relative streaming tiling)
+             region relative streaming targets tiling types)
   add_codec_test(${name} ${name}.c)
 endforeach()
-add_codec_test(kernels kernels/main.c kernels/values.c kernels/words.c)
+add_codec_test(kernels kernels/main.c kernels/carriers.c kernels/values.c kernels/words.c)
 
 target_link_options(codec-allocation PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)

@@ -33,8 +33,8 @@ static void a_wrong_array_is_refused(void **state)
         struct haul_array array;
         const char *words;
     } cases[] = {
-        {{.type = 0}, "neither f32 nor f64"},
-        {{.type = HAUL_F64 + 1}, "neither f32 nor f64"},
+        {{.type = 0}, "no type 0"},
+        {{.type = HAUL_U64 + 1}, "no type 15"},
         {{.type = HAUL_F32, .rank = HAUL_MAX_RANK + 1}, "65 axes"},
         {ARRAY(HAUL_F32, vast, 1 << 15), "256 TiB"},
         {ARRAY(HAUL_F32, vast, vast), "256 TiB"},
@@ -59,7 +59,7 @@ static void wrong_settings_are_refused(void **state)
         {{.mode = 99}, "no mode 99"},
         {{.preset = 99}, "no preset 99"},
         {{.fill_count = HAUL_MAX_FILLS + 1}, "5 fill values"},
-        {{.fill_count = 1, .fills = {1e39}}, "too large for f32"},
+        {{.fill_count = 1, .fills = {1e39}}, "beyond the range of f32"},
     };
     for (size_t index = 0; index < COUNT_OF(cases); index++)
         expect_bad_call(*state, (struct haul_array){.type = HAUL_F32}, cases[index].settings,

@@ -8,10 +8,10 @@ enum {
     LARGE = 200000,
 };
 
-static void expect_promises(struct haul_codec *codec, uint64_t seeds, size_t most)
+static void expect_promises(struct haul_codec *codec, drawer *draw, uint64_t seeds, size_t most)
 {
     for (uint64_t seed = 0; seed < seeds; seed++) {
-        struct specimen specimen = specimen_draw(seed, most);
+        struct specimen specimen = draw(seed, most);
         struct buffer decoded = round_trip(codec, &specimen);
         expect_promises_kept(&specimen, decoded, specimen.settings.bound);
         buffer_release(decoded);
@@ -21,12 +21,14 @@ static void expect_promises(struct haul_codec *codec, uint64_t seeds, size_t mos
 
 static void small_arrays_keep_every_promise(void **state)
 {
-    expect_promises(*state, 4000, SMALL);
+    expect_promises(*state, specimen_draw, 4000, SMALL);
+    expect_promises(*state, specimen_draw_any, 100 * KIND_COUNT, SMALL / 3);
 }
 
 static void arrays_of_many_tiles_keep_every_promise(void **state)
 {
-    expect_promises(*state, 80, LARGE);
+    expect_promises(*state, specimen_draw, 80, LARGE);
+    expect_promises(*state, specimen_draw_any, KIND_COUNT, LARGE / 2);
 }
 
 static struct haul_array flattened(const struct specimen *specimen)
@@ -39,8 +41,9 @@ static struct haul_array flattened(const struct specimen *specimen)
 
 static void compressing_decoded_values_changes_none(void **state)
 {
-    for (uint64_t seed = 0; seed < 1500; seed++) {
-        struct specimen specimen = specimen_draw(seed, seed % 50 ? SMALL : LARGE);
+    for (uint64_t seed = 0; seed < 4500; seed++) {
+        struct specimen specimen = specimen_draw_mixed(seed, seed % 149 ? SMALL : LARGE);
+        specimen.settings.rewritable = true;
         struct specimen again = specimen;
         again.values = round_trip(*state, &specimen);
         expect_same(&specimen, "a second pass", again.values, round_trip(*state, &again));
@@ -54,11 +57,15 @@ static void compressing_decoded_values_changes_none(void **state)
 /* Neighbours decide how a value is stored, but must not decide what it decodes to. */
 static void a_value_decodes_as_it_would_alone(void **state)
 {
-    for (uint64_t seed = 0; seed < 600; seed++) {
-        struct specimen specimen = specimen_draw(seed, SMALL);
+    for (uint64_t seed = 0; seed < 1800; seed++) {
+        struct specimen specimen = specimen_draw_mixed(seed, SMALL);
+        specimen.settings.rewritable = true;
         struct buffer decoded = round_trip(*state, &specimen);
         size_t size = haul_type_size(specimen.array.type);
-        for (size_t at = 0; at < decoded.size; at += 149 * size) {
+        /* A 64-bit integer that is very far from its neighbours is kept as it is. */
+        bool may_depend =
+            specimen.array.type >= HAUL_I64 && specimen.settings.mode == HAUL_ABSOLUTE;
+        for (size_t at = 0; !may_depend && at < decoded.size; at += 149 * size) {
             struct specimen alone = specimen;
             alone.array.rank = 0;
             alone.values = (struct buffer){specimen.values.at + at, size, NULL};
@@ -73,8 +80,8 @@ static void a_value_decodes_as_it_would_alone(void **state)
 /* The hardest fills are the very values that others decode to when none is declared. */
 static void no_value_decodes_to_a_fill_on_the_grid(void **state)
 {
-    for (uint64_t seed = 0; seed < 1000; seed++) {
-        struct specimen specimen = specimen_draw(seed, SMALL);
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        struct specimen specimen = specimen_draw_mixed(seed, SMALL);
         struct haul_settings *settings = &specimen.settings;
         settings->fill_count = 0;
         struct buffer undeclared = round_trip(*state, &specimen);

@@ -84,6 +84,8 @@ static void expect_format_guarded(struct haul_codec *codec, struct format format
 {
     for (uint64_t seed = 0; seed < 40; seed++)
         expect_all_damage_reported(codec, format, specimen_draw(seed, 300));
+    for (uint64_t seed = 0; seed < KIND_COUNT; seed++)
+        expect_all_damage_reported(codec, format, specimen_draw_any(seed, 60));
     expect_all_damage_reported(codec, format,
                                specimen_make((struct haul_array)ARRAY(HAUL_F64, 0), NOISE, 0));
     expect_all_damage_reported(codec, format, flat_tiles());

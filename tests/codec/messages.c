@@ -47,7 +47,7 @@ static void wrong_calls_are_refused(void **state)
     uint8_t frame[200];
     size_t size = 0;
     assert_refused(haul_message_compress(*state, 0, message, 100, frame, 200, &size, &error),
-                   HAUL_BAD_ARGUMENT, "neither f32 nor f64");
+                   HAUL_BAD_ARGUMENT, "no type");
     assert_ok(haul_message_compress(*state, HAUL_F32, message, 100, frame, 200, &size, NULL));
     assert_refused(haul_message_decompress(*state, frame, size, message, 99, &error), HAUL_NO_SPACE,
                    "100 bytes");

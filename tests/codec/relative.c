@@ -6,20 +6,6 @@
 #include <float.h>
 #include <math.h>
 
-static long double valid_range(const struct specimen *specimen)
-{
-    double least = INFINITY;
-    double most = -INFINITY;
-    for (size_t index = 0; index < specimen_count(specimen); index++) {
-        double value = specimen_value(specimen, specimen->values.at, index);
-        if (specimen_is_valid(specimen, value)) {
-            least = value < least ? value : least;
-            most = value > most ? value : most;
-        }
-    }
-    return most > least ? (long double)most - least : 0;
-}
-
 static double absolute_bound_of(struct buffer stream)
 {
     struct haul_info info;
@@ -38,11 +24,18 @@ static enum haul_status attempt(struct haul_codec *codec, const struct specimen 
     return status;
 }
 
+/* Coarse types are exact under a tight bound, and the range of large integers is rounded down. */
+static bool uses_whole_share(enum haul_type type, long double share)
+{
+    return type <= HAUL_F64 ? share >= FLT_MIN && share <= FLT_MAX
+                            : type < HAUL_I64 && share >= 1 && share <= FLT_MAX;
+}
+
 static void the_bound_is_its_share_of_the_range(void **state)
 {
     size_t refused = 0;
-    for (uint64_t seed = 0; seed < 1000; seed++) {
-        struct specimen specimen = specimen_draw(seed, 1000);
+    for (uint64_t seed = 0; seed < 3000; seed++) {
+        struct specimen specimen = specimen_draw_mixed(seed, 1000);
         specimen.settings.mode = HAUL_RELATIVE;
         specimen.settings.bound = ldexp(0.7, -(int)(seed % 30));
         if (attempt(*state, &specimen, NULL) == HAUL_BAD_INPUT) {
@@ -51,16 +44,17 @@ static void the_bound_is_its_share_of_the_range(void **state)
             struct buffer stream = stream_of(*state, &specimen);
             struct buffer decoded = values_of_stream(*state, stream, 0);
             double bound = absolute_bound_of(stream);
-            long double share = specimen.settings.bound * valid_range(&specimen);
+            long double share = specimen.settings.bound * specimen_range(&specimen);
             assert_true(bound <= share);
-            assert_true(share < FLT_MIN || share > FLT_MAX || bound > share * (1 - 1e-12));
+            assert_true(!uses_whole_share(specimen.array.type, share * (1 - 1e-12)) ||
+                        bound > share * (1 - 1e-12));
             expect_promises_kept(&specimen, decoded, bound);
             buffer_release(decoded);
             buffer_release(stream);
         }
         specimen_release(&specimen);
     }
-    assert_in_range(refused, 1, 250);
+    assert_in_range(refused, 1, 750);
 }
 
 /* Values between 260 and 300, but for `outlier` here and there. */

@@ -45,8 +45,8 @@ static void expect_pieces_agree(struct haul_codec *codec, struct specimen specim
 
 static void small_arrays_agree(void **state)
 {
-    for (uint64_t seed = 0; seed < 300; seed++)
-        expect_pieces_agree(*state, specimen_draw(seed, 1000));
+    for (uint64_t seed = 0; seed < 900; seed++)
+        expect_pieces_agree(*state, specimen_draw_mixed(seed, 1000));
 }
 
 /* A thread takes 2 MiB at a time. These end in a short band, a short tile, and both. */

@@ -21,7 +21,7 @@ BLOB = shorthaul.compress(KELVIN, abs=BOUND)
         ({"rel": np.nan}, "the bound is nan"),
         ({"abs": 1, "preset": "best"}, "no preset 'best'; choose from: fast"),
         ({"abs": 1, "fill": range(5)}, "5 fill values"),
-        ({"abs": 1, "fill": 1e300}, "too large for f32"),
+        ({"abs": 1, "fill": 1e300}, "beyond the range of f32"),
         ({"abs": 1, "valid_range": 3}, r"not \(low, high\)"),
         ({"abs": 1, "valid_range": (2, 1)}, "valid range"),
         ({"abs": 1, "threads": -1}, "threads is -1"),

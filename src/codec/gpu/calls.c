@@ -18,11 +18,22 @@ static enum haul_status find_runner(struct haul_codec *codec, struct runner **ru
                : haul_fail(error, HAUL_BAD_ARGUMENT, "the codec is not from haul_codec_create_on");
 }
 
+static enum haul_status refuse_plan(const struct haul_array *array, struct haul_error *error)
+{
+    return haul_fail(error, HAUL_UNSUPPORTED,
+                     "in device memory, the codec takes only f32 and f64 with the preset fast, "
+                     "exactly or within an absolute or relative bound; copy this array of %s to "
+                     "the host",
+                     haul_type_name(array->type));
+}
+
 /* Queues the whole array, with the header before its records. */
 static enum haul_status start(struct runner *runner, enum direction direction,
                               const struct plan *plan, const uint8_t *header, const void *values,
                               const void *stream, size_t stream_size, struct haul_error *error)
 {
+    if (!suits_device(plan))
+        return refuse_plan(&plan->info.array, error);
     struct portion all = haul_tiling_portion(&plan->tiling, 0, SIZE_MAX);
     HAUL_TRY(haul_runner_describe(runner, plan, &all, stream_size, error));
     runner->job.records_start = runner->job.header_size = (uint32_t)plan->header_size;
@@ -35,8 +46,8 @@ static enum haul_status check_values(struct runner *runner, const struct haul_ar
                                      const void *values, size_t *size, struct haul_error *error)
 {
     HAUL_TRY(haul_array_size(array, size, error));
-    return haul_device_check_memory(runner->device, values, *size, haul_type_size(array->type),
-                                    "the array", error);
+    return haul_device_check_memory(runner->device, values, *size,
+                                    haul_number_type(array->type)->size, "the array", error);
 }
 
 enum haul_status haul_gpu_compress(struct haul_codec *codec, const struct haul_array *array,
@@ -49,6 +60,9 @@ enum haul_status haul_gpu_compress(struct haul_codec *codec, const struct haul_a
     HAUL_TRY(check_values(runner, array, values, &size, error));
     struct haul_survey survey;
     HAUL_TRY(haul_survey_start(codec, array, settings, &survey, error));
+    if (!is_real(survey.carrier.number) || survey.carrier.complex_values ||
+        is_target(settings->mode))
+        return refuse_plan(array, error);
     if (settings->mode == HAUL_RELATIVE)
         HAUL_TRY(haul_runner_survey(runner, &survey, values, size, error));
     struct plan plan;

@@ -193,12 +193,9 @@ enum haul_status haul_runner_survey(struct runner *runner, struct haul_survey *s
                                     const void *values, size_t size, struct haul_error *error)
 {
     HAUL_TRY(expect_idle(runner, error));
-    float_mode callers = float_mode_reset();
-    struct validity validity = haul_validity_of(&survey->settings, survey->value_size);
-    float_mode_restore(callers);
-    runner->job = (struct job){.tiling.value_size = survey->value_size,
-                               .grid.validity = validity,
-                               .swap = survey->swap,
+    runner->job = (struct job){.tiling.value_size = survey->carrier.number->size,
+                               .grid.validity = survey->carrier.validity,
+                               .swap = survey->carrier.swap,
                                .values_size = size};
     struct haul_kernel *kernel;
     unsigned groups;

@@ -110,6 +110,16 @@ INLINE doubles max_magnitude_64(doubles a, doubles b)
     return max_64((doubles)((longs)a & INT64_MAX), (doubles)((longs)b & INT64_MAX));
 }
 
+INLINE floats square_root_32(floats value)
+{
+    return _mm256_sqrt_ps(value);
+}
+
+INLINE doubles square_root_64(doubles value)
+{
+    return _mm256_sqrt_pd(value);
+}
+
 /* AVX2 shuffles work within 128-bit halves, which leaves the middle quarters exchanged. */
 INLINE __m256i exchange_middle(__m256i value)
 {

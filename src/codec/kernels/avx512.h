@@ -124,6 +124,16 @@ INLINE doubles max_magnitude_64(doubles a, doubles b)
     return _mm512_range_pd(a, b, LARGER_MAGNITUDE);
 }
 
+INLINE floats square_root_32(floats value)
+{
+    return _mm512_sqrt_ps(value);
+}
+
+INLINE doubles square_root_64(doubles value)
+{
+    return _mm512_sqrt_pd(value);
+}
+
 /* Picks from the 32 words of `first` followed by `second`. */
 INLINE words permute_pair(words first, words second, words index)
 {

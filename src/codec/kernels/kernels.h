@@ -8,6 +8,7 @@
 
 #include "base/cpu.h"
 #include "codec/box.h"
+#include "codec/kernels/carriers.h"
 #include "codec/kernels/prefetch.h"
 #include "codec/rules/choices.h"
 #include "codec/rules/extremes.h"
@@ -75,6 +76,7 @@ struct word_kernels {
 
 struct kernels {
     struct value_kernels f32, f64;
+    struct carrier_kernels carry_f32, carry_f64;
     struct word_kernels u16, u32;
 
     /* Between 64-bit values and their halves. */
@@ -102,6 +104,12 @@ static inline const struct value_kernels *value_kernels(const struct kernels *ke
                                                         size_t value_size)
 {
     return value_size == sizeof(float) ? &kernels->f32 : &kernels->f64;
+}
+
+static inline const struct carrier_kernels *carrier_kernels(const struct kernels *kernels,
+                                                            size_t real_size)
+{
+    return real_size == sizeof(float) ? &kernels->carry_f32 : &kernels->carry_f64;
 }
 
 static inline const struct word_kernels *word_kernels(const struct kernels *kernels,

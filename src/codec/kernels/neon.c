@@ -83,6 +83,16 @@ INLINE doubles max_magnitude_64(doubles a, doubles b)
     return vmaxq_f64(vabsq_f64(a), vabsq_f64(b));
 }
 
+INLINE floats square_root_32(floats value)
+{
+    return vsqrtq_f32(value);
+}
+
+INLINE doubles square_root_64(doubles value)
+{
+    return vsqrtq_f64(value);
+}
+
 INLINE shorts low_halves_32(const words pair[2])
 {
     return vuzp1q_u16((shorts)pair[0], (shorts)pair[1]);

@@ -84,6 +84,20 @@ INLINE doubles max_magnitude_64(doubles a, doubles b)
     return max_64((doubles)((longs)a & INT64_MAX), (doubles)((longs)b & INT64_MAX));
 }
 
+INLINE floats square_root_32(floats value)
+{
+    UNROLLED (lane, LANES)
+        value[lane] = sqrtf(value[lane]);
+    return value;
+}
+
+INLINE doubles square_root_64(doubles value)
+{
+    UNROLLED (lane, LANES / 2)
+        value[lane] = sqrt(value[lane]);
+    return value;
+}
+
 INLINE shorts low_halves_32(const words pair[2])
 {
     words even = low_halves_64((const longs[2]){(longs)pair[0], (longs)pair[1]});

@@ -29,6 +29,10 @@ static uint64_t checksum(const void *data, size_t size)
 const struct kernels KERNELS = {
     .f32 = {quantize_32, quantize_marking_32, snap_32, dequantize_32, patch_32, survey_32},
     .f64 = {quantize_64, quantize_marking_64, snap_64, dequantize_64, patch_64, survey_64},
+    .carry_f32 = {widen_32, narrow_32, separate_32, combine_32, screen_32, confine_all_32,
+                  shorten_32, lengthen_32, logarithm_32, exponential_32, squared_error_32},
+    .carry_f64 = {widen_64, narrow_64, separate_64, combine_64, screen_64, confine_all_64,
+                  shorten_64, lengthen_64, logarithm_64, exponential_64, squared_error_64},
     .u16 = {hold_16, block_cost_16, word_cost_16, pack_16, unpack_16},
     .u32 = {hold_32, block_cost_32, word_cost_32, pack_32, unpack_32},
     .split = split,

@@ -9,16 +9,22 @@
 #define real_word uint32_t
 #define reals floats
 #define real_bits words
+#define FRACTION_BITS 23
+#define EXPONENT_BIAS 127
 #else
 #define NAMED(name) name##_64
 #define real double
 #define real_word uint64_t
 #define reals doubles
 #define real_bits longs
+#define FRACTION_BITS 52
+#define EXPONENT_BIAS 1023
 #endif
 
 #define REAL_LANES (VECTOR_SIZE / sizeof(real))
 #define STEP_VECTORS (SHORT_LANES / REAL_LANES)
+#define OCTAVE ((real_word)1 << FRACTION_BITS) /* added to its bits, this doubles a real */
+#define WHOLE_FROM ((real)OCTAVE)              /* every real from here on is an integer */
 
 INLINE reals NAMED(splat_real)(double value)
 {
@@ -33,6 +39,27 @@ INLINE reals NAMED(load_reals)(const void *values, size_t at)
 INLINE reals NAMED(magnitude)(reals value)
 {
     return (reals)((real_bits)value & ((real_word)-1 >> 1));
+}
+
+INLINE real_bits NAMED(sign_of)(reals value)
+{
+    return (real_bits)value & ~((real_word)-1 >> 1);
+}
+
+INLINE reals NAMED(choose)(real_bits mask, reals if_set, reals if_clear)
+{
+    return (reals)((mask & (real_bits)if_set) | (~mask & (real_bits)if_clear));
+}
+
+/* Between integers below WHOLE_FROM and reals. Not every instruction set converts 64 bits. */
+INLINE reals NAMED(real_of_whole)(real_bits whole)
+{
+    return (reals)(whole | (real_bits)NAMED(splat_real)(WHOLE_FROM)) - WHOLE_FROM;
+}
+
+INLINE real_bits NAMED(whole_of_real)(reals value)
+{
+    return (real_bits)(value + WHOLE_FROM) & (OCTAVE - 1);
 }
 
 struct NAMED(validity) {
@@ -64,8 +91,12 @@ INLINE real_bits NAMED(are_invalid)(reals value, const struct NAMED(validity) * 
 
 #include "codec/kernels/grid.h"
 
+#include "codec/kernels/convert.h"
 #include "codec/kernels/dequantize.h"
+#include "codec/kernels/logarithm.h"
 #include "codec/kernels/quantize.h"
+#include "codec/kernels/screen.h"
+#include "codec/kernels/shorten.h"
 #include "codec/kernels/survey.h"
 
 #undef NAMED
@@ -73,5 +104,9 @@ INLINE real_bits NAMED(are_invalid)(reals value, const struct NAMED(validity) * 
 #undef real_word
 #undef reals
 #undef real_bits
+#undef FRACTION_BITS
+#undef EXPONENT_BIAS
+#undef OCTAVE
+#undef WHOLE_FROM
 #undef STEP_VECTORS
 #undef REAL_LANES

@@ -54,6 +54,9 @@ INLINE doubles max_64(doubles a, doubles b);
 /* The larger of the two magnitudes. */
 INLINE floats max_magnitude_32(floats a, floats b);
 INLINE doubles max_magnitude_64(doubles a, doubles b);
+/* Rounded to nearest. */
+INLINE floats square_root_32(floats value);
+INLINE doubles square_root_64(doubles value);
 
 /* Between two vectors and one vector of the halves of their lanes. */
 INLINE shorts low_halves_32(const words pair[2]);

@@ -25,6 +25,9 @@ struct trial {
     struct predictor predictor;
     struct sample sample;
     struct fold fold;
+    enum haul_type type;
+    struct screen screen;
+    struct short_format format;
     bool predicted, past_cache;
 
     /* What the call gave, as far as its contract defines that. */
@@ -43,7 +46,7 @@ struct check {
 };
 
 /* Each ends with a zeroed entry. */
-extern const struct check value_checks[], word_checks[];
+extern const struct check value_checks[], carrier_checks[], word_checks[];
 
 static inline void declare_output(struct trial *trial, void *at, size_t size)
 {

@@ -111,7 +111,8 @@ void expect_same(const struct specimen *specimen, const char *what, struct buffe
     bool same = buffer_equal(expected, actual);
     buffer_release(actual);
     if (!same)
-        fail_msg("seed %" PRIu64 ": other bytes than expected: %s", specimen->seed, what);
+        fail_msg("seed %" PRIu64 ", %s: other bytes than expected: %s", specimen->seed,
+                 haul_type_name(specimen->array.type), what);
 }
 
 void expect_promises_kept(const struct specimen *specimen, struct buffer decoded, double bound)
@@ -119,5 +120,6 @@ void expect_promises_kept(const struct specimen *specimen, struct buffer decoded
     assert_int_equal(decoded.size, specimen->values.size);
     const char *broken = specimen_broken_promise(specimen, decoded.at, bound);
     if (broken)
-        fail_msg("seed %" PRIu64 ", bound %a: %s", specimen->seed, bound, broken);
+        fail_msg("seed %" PRIu64 ", %s, bound %a: %s", specimen->seed,
+                 haul_type_name(specimen->array.type), bound, broken);
 }
