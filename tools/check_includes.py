@@ -16,7 +16,7 @@ USES: dict[str, set[str]] = {
     "gpu": {"base"},
     "codec": {"base", "gpu"},
     "hdf5": {"codec"},
-    "terms": {"codec"},
+    "terms": {"base", "codec"},
     "filter": {"base", "codec", "hdf5", "terms"},
     "plot": {"base", "io"},
     "archive": {"base", "io", "codec", "hdf5", "terms", "filter"},

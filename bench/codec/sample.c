@@ -96,5 +96,5 @@ bool sample_matches(const struct sample *sample, const void *decoded)
     if (identical || sample->bound == 0)
         return identical;
     struct haul_difference difference = measure(sample, decoded, 0);
-    return haul_difference_within(&difference, sample->bound);
+    return haul_difference_keeps(&difference, &(struct haul_settings){0}, sample->bound);
 }

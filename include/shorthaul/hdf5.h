@@ -18,8 +18,9 @@ extern "C" {
 #define HAUL_HDF5_FILTER 40840 /* in the range that HDF5 leaves for private use */
 #define HAUL_HDF5_MAX_PARAMETERS 16
 
-/* Refuses a relative bound, which would change whenever a chunk is rewritten. There is room for
- * four fills, the dataset's own among them; a valid range takes the room of two. */
+/* Refuses a relative bound and a target, which would change whenever a chunk is rewritten, and a
+ * tile shape. The filter is always `rewritable`. There is room for four fills, the dataset's own
+ * among them; a valid range takes the room of two. */
 HAUL_API enum haul_status haul_hdf5_parameters(const struct haul_settings *settings,
                                                unsigned parameters[HAUL_HDF5_MAX_PARAMETERS],
                                                size_t *count, struct haul_error *error);

@@ -1,10 +1,13 @@
 add_library(haul_archive STATIC
+  benchmark.c
   compare.c
   convert.c
   difference.c
   layout.c
   reader.c
   region.c
+  sample.c
+  slab.c
   snapshot.c
 )
 # Lets the compiler vectorise the loops marked `omp simd`; it links no OpenMP runtime.

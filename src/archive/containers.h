@@ -5,7 +5,7 @@
 #ifndef HAUL_ARCHIVE_CONTAINERS_H
 #define HAUL_ARCHIVE_CONTAINERS_H
 
-#include "archive/reader.h"
+#include "archive/sample.h"
 #include "archive/snapshot.h"
 #include "io/output.h"
 
@@ -31,7 +31,7 @@ struct haul_request {
 struct haul_finding {
     const char *name;
     const struct haul_array *array; /* as it is read: other numbers are widened to f64 */
-    bool is_float;
+    bool is_typed;                  /* the codec has its type */
     uint64_t size, stored_size;
     const struct haul_settings *settings;     /* NULL unless it has our filter */
     const struct haul_difference *difference; /* in a comparison */
@@ -59,6 +59,9 @@ struct haul_containers {
     /* With `verify`, it also decodes every chunk that has our filter. */
     enum haul_status (*describe)(const struct haul_reader *input, bool verify,
                                  struct haul_listener listener, struct haul_error *error);
+    /* Takes the one chosen variable, or else the largest that would be compressed. */
+    enum haul_status (*sample)(const struct haul_reader *input, const struct haul_request *request,
+                               struct haul_sample *sample, struct haul_error *error);
     /* Findings describe the second input. `snapshot`, unless NULL, gets the largest variable. */
     enum haul_status (*compare)(const struct haul_reader inputs[2],
                                 const struct haul_request *request, struct haul_snapshot *snapshot,

@@ -2,8 +2,14 @@
 
 #include "archive/layout.h"
 #include "base/error.h"
+#include "codec/plan.h"
+#include "terms/kinds.h"
+#include "terms/names.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#define LARGEST_IN_MEMORY ((size_t)256 << 20)
 
 static enum haul_status survey_values(struct haul_reader *reader, struct haul_survey *survey,
                                       struct haul_error *error)
@@ -59,6 +65,39 @@ static enum haul_status encode(struct haul_codec *codec, struct haul_reader *rea
     return status;
 }
 
+static enum haul_status compress_in_memory(struct haul_codec *codec, struct haul_reader *reader,
+                                           const void *values, const struct haul_settings *settings,
+                                           struct haul_output *output, struct haul_error *error)
+{
+    size_t capacity = haul_compress_bound(&reader->array), size;
+    void *stream = malloc(capacity);
+    if (!stream)
+        return haul_fail(error, HAUL_NO_MEMORY, "out of memory for the stream");
+    enum haul_status status =
+        haul_compress(codec, &reader->array, values, settings, stream, capacity, &size, error);
+    status = status == HAUL_OK ? haul_output_write(output, stream, size, error)
+                               : haul_reader_blame(reader, status, error);
+    free(stream);
+    return status;
+}
+
+/* The search sees every value, through a mapping. Only a stream that is made in memory can name its
+ * target; a larger one names the absolute bound that was found. */
+static enum haul_status meet_target(struct haul_codec *codec, struct haul_reader *reader,
+                                    const struct haul_settings *settings,
+                                    struct haul_output *output, struct haul_error *error)
+{
+    const void *values;
+    HAUL_TRY(haul_reader_map(reader, &values, error));
+    if (reader->size <= LARGEST_IN_MEMORY)
+        return compress_in_memory(codec, reader, values, settings, output, error);
+    double bound;
+    HAUL_TRY(haul_reader_blame(
+        reader, haul_find_bound(codec, &reader->array, values, settings, &bound, error), error));
+    struct haul_settings found = with_absolute_bound(settings, bound);
+    return encode(codec, reader, &found, NULL, output, error);
+}
+
 enum haul_status haul_file_compress(struct haul_codec *codec, struct haul_reader *reader,
                                     const struct haul_array *stated,
                                     const struct haul_settings *settings,
@@ -68,6 +107,8 @@ enum haul_status haul_file_compress(struct haul_codec *codec, struct haul_reader
         return haul_fail(error, HAUL_BAD_INPUT, "%s is already a Shorthaul stream",
                          reader->input.name);
     HAUL_TRY(haul_reader_start(reader, stated, codec, error));
+    if (is_target(settings->mode))
+        return meet_target(codec, reader, settings, output, error);
     if (settings->mode != HAUL_RELATIVE)
         return encode(codec, reader, settings, NULL, output, error);
 
@@ -111,10 +152,10 @@ enum haul_status haul_file_decompress(struct haul_codec *codec, struct haul_read
 
 enum haul_format haul_format_for_path(const char *path)
 {
-    static const char *const raw_endings[] = {".raw", ".bin", ".dat", ".f32", ".f64", ".d64"};
+    static const char *const raw_endings[] = {".raw", ".bin", ".dat", ".d64"};
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending && i < sizeof raw_endings / sizeof *raw_endings; i++)
         if (strcasecmp(ending, raw_endings[i]) == 0)
             return HAUL_FORMAT_RAW;
-    return HAUL_FORMAT_NPY;
+    return ending && type_of_name(ending + 1) ? HAUL_FORMAT_RAW : HAUL_FORMAT_NPY;
 }

@@ -1,12 +1,13 @@
 #include "archive/difference.h"
 
-#include "codec/rounding.h"
+#include "terms/numbers.h"
 
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-/* Both arrays are widened to doubles, exactly, in blocks that stay in the first-level cache. */
+/* Where doubles hold both arrays exactly, they are widened in blocks that stay in the first-level
+ * cache. */
 #define BLOCK_LENGTH 1024
 #define OUT_OF_RANGE (HAUL_DIFFERENCE_MAX_FILLS + 1)
 
@@ -31,43 +32,33 @@ void haul_difference_declare(struct haul_difference *difference,
 {
     for (int side = 0; side < 2; side++) {
         struct haul_operand *operand = &difference->operands[side];
-        size_t size = haul_type_size(operand->type);
         for (unsigned i = 0; i < settings->fill_count; i++)
-            operand->fills[operand->fill_count++] = to_type(settings->fills[i], size);
+            operand->fills[operand->fill_count++] =
+                round_to_type(operand->type, settings->fills[i]);
         if (settings->has_valid_range) {
-            operand->lowest = to_type(settings->valid_min, size);
-            operand->highest = to_type(settings->valid_max, size);
+            bool rounds = !holds_integers(operand->type);
+            double lowest = settings->valid_min, highest = settings->valid_max;
+            operand->lowest = rounds ? round_to_type(operand->type, lowest) : lowest;
+            operand->highest = rounds ? round_to_type(operand->type, highest) : highest;
         }
     }
-}
-
-static double load_f32(const char *bytes, bool big_endian)
-{
-    uint32_t bits;
-    float value;
-    memcpy(&bits, bytes, sizeof bits);
-    bits = big_endian ? __builtin_bswap32(bits) : bits;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static double load_f64(const char *bytes, bool big_endian)
-{
-    uint64_t bits;
-    double value;
-    memcpy(&bits, bytes, sizeof bits);
-    bits = big_endian ? __builtin_bswap64(bits) : bits;
-    memcpy(&value, &bits, sizeof value);
-    return value;
 }
 
 static void widen(const struct haul_operand *operand, const char *array, size_t first, size_t count,
                   double *restrict values)
 {
-    for (size_t i = 0; i < count; i++)
-        values[i] = operand->type == HAUL_F32
-                        ? load_f32(array + (first + i) * sizeof(float), operand->big_endian)
-                        : load_f64(array + (first + i) * sizeof(double), operand->big_endian);
+    size_t size = haul_type_size(operand->type);
+    const char *bytes = array + first * size;
+    bool big_endian = operand->big_endian;
+    /* The common types get loops that the compiler can vectorise. */
+    if (operand->type == HAUL_F32 && !big_endian)
+        for (size_t i = 0; i < count; i++)
+            values[i] = float_of_bits(load_integer(bytes + i * sizeof(float), sizeof(float)));
+    else if (operand->type == HAUL_F64 && !big_endian)
+        memcpy(values, bytes, count * size);
+    else
+        for (size_t i = 0; i < count; i++)
+            values[i] = (double)load_number(operand->type, big_endian, bytes + i * size);
 }
 
 /* Which of the declared fills `value` is, counting from 1, or OUT_OF_RANGE; 0 if it is valid. */
@@ -151,25 +142,33 @@ static double error_unit(const struct haul_difference *difference)
     return fmax(difference->max_error, DBL_MIN);
 }
 
+static void raise_max_error(struct haul_difference *difference, double error)
+{
+    double old_unit = error_unit(difference);
+    difference->max_error = error;
+    double shrink = old_unit / error_unit(difference);
+    difference->scaled_squares *= shrink * shrink;
+}
+
 static void add_extremes(struct haul_difference *difference, const double *a, const double *b,
                          size_t count)
 {
     double minimum = difference->minimum, maximum = difference->maximum, largest = 0;
-#pragma omp simd reduction(min : minimum) reduction(max : maximum, largest)
+    double pointwise = difference->max_pointwise_error;
+#pragma omp simd reduction(min : minimum) reduction(max : maximum, largest, pointwise)
     for (size_t i = 0; i < count; i++) {
         double error = fabs(a[i] - b[i]);
+        double share = error / fabs(a[i]); /* NaN, and so passed over, for a zero that is kept */
         minimum = minimum < a[i] ? minimum : a[i];
         maximum = maximum > a[i] ? maximum : a[i];
         largest = largest > error ? largest : error;
+        pointwise = share > pointwise ? share : pointwise;
     }
     difference->minimum = minimum;
     difference->maximum = maximum;
-    if (largest == 0 || largest < difference->max_error)
-        return;
-    double old_unit = error_unit(difference);
-    difference->max_error = round_up(largest, a, b, count);
-    double shrink = old_unit / error_unit(difference);
-    difference->scaled_squares *= shrink * shrink;
+    difference->max_pointwise_error = pointwise;
+    if (largest > 0 && largest >= difference->max_error)
+        raise_max_error(difference, round_up(largest, a, b, count));
 }
 
 static void add_squares(struct haul_difference *difference, const double *a, const double *b,
@@ -184,19 +183,77 @@ static void add_squares(struct haul_difference *difference, const double *a, con
     difference->scaled_squares += sum;
 }
 
+static void add_block(struct haul_difference *difference, const void *first, const void *second,
+                      size_t start, size_t length)
+{
+    double a[BLOCK_LENGTH], b[BLOCK_LENGTH];
+    widen(&difference->operands[0], first, start, length, a);
+    widen(&difference->operands[1], second, start, length, b);
+    size_t kept = screen(difference, a, b, length);
+    add_extremes(difference, a, b, kept);
+    add_squares(difference, a, b, kept);
+    difference->measured += kept;
+}
+
+/* ---- Complex numbers and 64-bit integers, which are more than a double holds ---- */
+
+struct wide_value {
+    long double real, imaginary;
+};
+
+static bool is_wide(enum haul_type type)
+{
+    return parts_of(type) > 1 || type == HAUL_I64 || type == HAUL_U64;
+}
+
+static struct wide_value load_wide(const struct haul_operand *operand, const char *array,
+                                   size_t index)
+{
+    enum haul_type type = operand->type;
+    size_t size = haul_type_size(type);
+    const char *bytes = array + index * size;
+    return (struct wide_value){
+        load_number(type, operand->big_endian, bytes),
+        parts_of(type) > 1 ? load_number(type, operand->big_endian, bytes + size / 2) : 0};
+}
+
+static long double modulus(long double real, long double imaginary)
+{
+    return sqrtl(real * real + imaginary * imaginary);
+}
+
+static void add_wide_pair(struct haul_difference *difference, struct wide_value a,
+                          struct wide_value b, bool is_complex)
+{
+    if (!screen_pair(difference, (double)a.real, (double)b.real) ||
+        (is_complex && !screen_pair(difference, (double)a.imaginary, (double)b.imaginary)))
+        return;
+    double ends[] = {(double)a.real, (double)(is_complex ? a.imaginary : a.real)};
+    difference->minimum = fmin(difference->minimum, fmin(ends[0], ends[1]));
+    difference->maximum = fmax(difference->maximum, fmax(ends[0], ends[1]));
+    long double error = modulus(a.real - b.real, a.imaginary - b.imaginary);
+    double rounded = (double)error, share = (double)(error / modulus(a.real, a.imaginary));
+    if (error > difference->max_error)
+        raise_max_error(difference, rounded < error ? nextafter(rounded, INFINITY) : rounded);
+    difference->max_pointwise_error = fmax(difference->max_pointwise_error, share);
+    double scaled = rounded / error_unit(difference);
+    difference->scaled_squares += scaled * scaled;
+    difference->measured++;
+}
+
+/* ---- Totals ---- */
+
 void haul_difference_add(struct haul_difference *difference, const void *first, const void *second,
                          size_t count)
 {
-    double a[BLOCK_LENGTH], b[BLOCK_LENGTH];
-    for (size_t done = 0; done < count; done += BLOCK_LENGTH) {
-        size_t length = count - done < BLOCK_LENGTH ? count - done : BLOCK_LENGTH;
-        widen(&difference->operands[0], first, done, length, a);
-        widen(&difference->operands[1], second, done, length, b);
-        size_t kept = screen(difference, a, b, length);
-        add_extremes(difference, a, b, kept);
-        add_squares(difference, a, b, kept);
-        difference->measured += kept;
-    }
+    const struct haul_operand *a = &difference->operands[0], *b = &difference->operands[1];
+    bool is_complex = parts_of(a->type) > 1 || parts_of(b->type) > 1;
+    if (is_wide(a->type) || is_wide(b->type))
+        for (size_t i = 0; i < count; i++)
+            add_wide_pair(difference, load_wide(a, first, i), load_wide(b, second, i), is_complex);
+    else
+        for (size_t done = 0; done < count; done += BLOCK_LENGTH)
+            add_block(difference, first, second, done, smaller(count - done, BLOCK_LENGTH));
     difference->count += count;
 }
 
@@ -217,8 +274,11 @@ double haul_difference_psnr(const struct haul_difference *difference)
     return 20 * (log10(haul_difference_range(difference)) - log10(haul_difference_rms(difference)));
 }
 
-bool haul_difference_within(const struct haul_difference *difference, double bound)
+bool haul_difference_keeps(const struct haul_difference *difference,
+                           const struct haul_settings *settings, double absolute_bound)
 {
-    return difference->max_error <= bound && difference->nonfinite_mismatches == 0 &&
-           difference->fill_mismatches == 0;
+    bool within = settings->mode == HAUL_POINTWISE
+                      ? difference->max_pointwise_error <= settings->bound
+                      : difference->max_error <= absolute_bound;
+    return within && difference->nonfinite_mismatches == 0 && difference->fill_mismatches == 0;
 }

@@ -16,14 +16,15 @@ struct haul_operand {
     double lowest, highest;                  /* values beyond these count as fills too */
 };
 
-/* A pair is measured if neither value is a NaN, an infinity or a fill. */
+/* A pair is measured if neither value, nor a part of one, is a NaN, an infinity or a fill. */
 struct haul_difference {
     struct haul_operand operands[2];
     uint64_t count, measured;
     uint64_t nonfinite_mismatches, fill_mismatches;
     /* Rounded up, so `max_error <= bound` is true exactly when it is true of the real numbers. */
     double max_error;
-    double minimum, maximum; /* of the first array's measured values */
+    double max_pointwise_error; /* over the size of the first array's value */
+    double minimum, maximum;    /* of the first array's measured values, or of their parts */
     /* The sum of (error / max_error)^2: plain squares overflow and underflow. */
     double scaled_squares;
 };
@@ -36,14 +37,16 @@ void haul_difference_declare(struct haul_difference *difference,
 void haul_difference_add(struct haul_difference *difference, const void *first, const void *second,
                          size_t count);
 
-/* One value of an operand, or NaN if it would not be measured. */
+/* One value of an operand, or its real part; NaN if it would not be measured. */
 double haul_operand_value(const struct haul_operand *operand, const void *values, size_t index);
 
 double haul_difference_range(const struct haul_difference *difference);
 double haul_difference_rms(const struct haul_difference *difference);
 /* 20 log10(range / rms), in dB; not finite if either is 0. */
 double haul_difference_psnr(const struct haul_difference *difference);
-/* Whether every value is within `bound`, and NaN, infinities and fills are in place. */
-bool haul_difference_within(const struct haul_difference *difference, double bound);
+/* Whether NaN, infinities and fills are in place, and every value is within the pointwise bound of
+ * `settings` or, if they have none, within `absolute_bound`. */
+bool haul_difference_keeps(const struct haul_difference *difference,
+                           const struct haul_settings *settings, double absolute_bound);
 
 #endif

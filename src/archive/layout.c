@@ -1,9 +1,11 @@
 #include "archive/layout.h"
 
 #include "base/error.h"
+#include "terms/kinds.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 _Static_assert(HAUL_NPY_MAX_RANK == HAUL_MAX_RANK, "shapes are copied whole");
@@ -13,13 +15,12 @@ static const char *describe_kind(const char *type)
     switch (type[0]) {
     case 'b':
         return "booleans";
-    case 'i':
-    case 'u':
-        return "integers";
     case 'c':
-        return "complex numbers";
     case 'f':
-        return "floats of another width";
+        return "floats of more than 64 bits";
+    case 'm':
+    case 'M':
+        return "times";
     case 'S':
     case 'U':
         return "strings";
@@ -33,13 +34,13 @@ static const char *describe_kind(const char *type)
 enum haul_status haul_layout_from_npy(const struct haul_npy *npy, struct haul_array *array,
                                       struct haul_error *error)
 {
-    bool single = strcmp(npy->type, "f4") == 0;
-    if (!single && strcmp(npy->type, "f8") != 0)
-        return haul_fail(error, HAUL_BAD_INPUT,
-                         "the array holds %s (dtype %s); only float32 and float64 are supported",
+    char *end;
+    enum haul_type type = type_of_kind(npy->type[0], strtoul(npy->type + 1, &end, 10));
+    if (!type || *end)
+        return haul_fail(error, HAUL_BAD_INPUT, "the array holds %s (dtype %s), not " KNOWN_TYPES,
                          describe_kind(npy->type), npy->type);
     *array = (struct haul_array){
-        .type = single ? HAUL_F32 : HAUL_F64,
+        .type = type,
         .rank = npy->rank,
         .fortran_order = npy->fortran_order,
         .big_endian = npy->big_endian,
@@ -51,11 +52,11 @@ enum haul_status haul_layout_from_npy(const struct haul_npy *npy, struct haul_ar
 struct haul_npy haul_layout_to_npy(const struct haul_array *array)
 {
     struct haul_npy npy = {
-        .type = {'f', array->type == HAUL_F32 ? '4' : '8'},
         .big_endian = array->big_endian,
         .fortran_order = array->fortran_order,
         .rank = array->rank,
     };
+    snprintf(npy.type, sizeof npy.type, "%c%zu", kind_of(array->type), haul_type_size(array->type));
     memcpy(npy.shape, array->shape, sizeof npy.shape);
     return npy;
 }

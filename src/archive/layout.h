@@ -6,7 +6,7 @@
 
 #include <shorthaul/codec.h>
 
-/* Refuses every type but f32 and f64, by its NumPy name. */
+/* Refuses a type that the codec lacks, by its NumPy name. */
 enum haul_status haul_layout_from_npy(const struct haul_npy *npy, struct haul_array *array,
                                       struct haul_error *error);
 struct haul_npy haul_layout_to_npy(const struct haul_array *array);

@@ -123,6 +123,17 @@ static enum haul_status wrong_size(const struct haul_reader *reader, const char 
                      haul_layout_describe(&reader->array).text, reader->size, qualifier, found);
 }
 
+static enum haul_status check_size(const struct haul_reader *reader, struct haul_error *error)
+{
+    uint64_t found = reader->input.size - reader->input.position;
+    if (!reader->input.seekable || found == reader->size)
+        return HAUL_OK;
+    /* Of a pipe that is too long, only the first extra byte has been kept. */
+    if (found > reader->size && !S_ISREG(reader->input.identity.st_mode))
+        return wrong_size(reader, "more than ", reader->size, error);
+    return wrong_size(reader, found < reader->size ? "only " : "", found, error);
+}
+
 static enum haul_status read_header(struct haul_reader *reader, const struct haul_array *stated,
                                     struct haul_codec *codec, struct haul_error *error)
 {
@@ -134,10 +145,7 @@ static enum haul_status read_header(struct haul_reader *reader, const struct hau
         reader->array = *stated;
         HAUL_TRY(haul_array_size(stated, &reader->size, error));
     }
-    uint64_t found = reader->input.size - reader->input.position;
-    if (reader->input.seekable && found != reader->size)
-        return wrong_size(reader, found < reader->size ? "only " : "", found, error);
-    return HAUL_OK;
+    return check_size(reader, error);
 }
 
 enum haul_status haul_reader_start(struct haul_reader *reader, const struct haul_array *stated,
@@ -205,11 +213,22 @@ enum haul_status haul_reader_verify(struct haul_reader *reader, struct haul_erro
 enum haul_status haul_reader_keep(struct haul_reader *reader, struct haul_error *error)
 {
     /* The extra byte shows that a pipe is too long, without storing one that never ends. */
-    return haul_input_make_seekable(&reader->input, (uint64_t)reader->size + 1, error);
+    HAUL_TRY(haul_input_make_seekable(&reader->input, (uint64_t)reader->size + 1, error));
+    return haul_reader_blame(reader, check_size(reader, error), error);
 }
 
 void haul_reader_rewind(struct haul_reader *reader)
 {
     reader->input.position -= reader->done;
     reader->done = 0;
+}
+
+enum haul_status haul_reader_map(struct haul_reader *reader, const void **values,
+                                 struct haul_error *error)
+{
+    const uint8_t *bytes;
+    HAUL_TRY(haul_reader_keep(reader, error));
+    HAUL_TRY(haul_input_map(&reader->input, &bytes, error));
+    *values = bytes + reader->input.position;
+    return HAUL_OK;
 }

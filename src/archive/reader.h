@@ -63,6 +63,10 @@ enum haul_status haul_reader_verify(struct haul_reader *reader, struct haul_erro
 enum haul_status haul_reader_keep(struct haul_reader *reader, struct haul_error *error);
 void haul_reader_rewind(struct haul_reader *reader);
 
+/* Before the first piece of a .npy or raw file: lends all its values, until it is closed. */
+enum haul_status haul_reader_map(struct haul_reader *reader, const void **values,
+                                 struct haul_error *error);
+
 /* Returns `status`, having put the input's name before a message that is about its content. */
 enum haul_status haul_reader_blame(const struct haul_reader *reader, enum haul_status status,
                                    struct haul_error *error);

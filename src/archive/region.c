@@ -2,12 +2,11 @@
 
 #include "archive/convert.h"
 #include "archive/layout.h"
+#include "base/error.h"
 #include "base/integers.h"
-#include "io/descriptor.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #define PIECE_SIZE ((size_t)64 << 20)
 
@@ -115,13 +114,7 @@ enum haul_status haul_file_decompress_region(struct haul_codec *codec, struct ha
     if (reader->format != HAUL_FORMAT_STREAM)
         return haul_reader_refuse(reader, "a Shorthaul stream", error);
     HAUL_TRY(haul_input_make_seekable(input, UINT64_MAX, error));
-    size_t mapped = (size_t)input->origin + input->size;
-    uint8_t *file = mmap(NULL, mapped, PROT_READ, MAP_SHARED, input->descriptor, 0);
-    if (file == MAP_FAILED)
-        return haul_fail_errno(error, input->name);
-    enum haul_status status =
-        extract(&(struct extraction){codec, reader, .stream = file + input->origin}, slices, format,
-                output, error);
-    munmap(file, mapped);
-    return status;
+    struct extraction job = {.codec = codec, .reader = reader};
+    HAUL_TRY(haul_input_map(input, &job.stream, error));
+    return extract(&job, slices, format, output, error);
 }

@@ -5,6 +5,7 @@
 #ifndef HAUL_CLI_COMMANDS_H
 #define HAUL_CLI_COMMANDS_H
 
+int command_bench(int argc, char **argv);
 int command_compare(int argc, char **argv);
 int command_compress(int argc, char **argv);
 int command_decompress(int argc, char **argv);

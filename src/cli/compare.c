@@ -40,6 +40,8 @@ static void report_difference(json_t *report, const struct haul_difference *diff
     json_object_set_new(report, "max_error", cli_report_real(difference->max_error));
     json_object_set_new(report, "max_relative_error",
                         cli_report_real(difference->max_error / range));
+    json_object_set_new(report, "max_pointwise_error",
+                        cli_report_real(difference->max_pointwise_error));
     json_object_set_new(report, "rms_error", cli_report_real(haul_difference_rms(difference)));
     json_object_set_new(report, "psnr_db", cli_report_real(haul_difference_psnr(difference)));
     json_object_set_new(report, "nonfinite_mismatches",
@@ -50,12 +52,13 @@ static void report_difference(json_t *report, const struct haul_difference *diff
 static void report_stream(json_t *report, const struct haul_reader *reader,
                           const struct haul_difference *difference)
 {
+    const struct haul_settings *settings = &reader->stream->settings;
     double bound = reader->stream->absolute_bound;
     json_object_set_new(report, "ratio",
                         cli_report_real((double)reader->size / (double)reader->input.position));
-    json_object_set_new(report, "absolute_bound", cli_report_real(bound));
+    cli_report_bound(report, settings, bound);
     json_object_set_new(report, "within_bound",
-                        json_boolean(haul_difference_within(difference, bound)));
+                        json_boolean(haul_difference_keeps(difference, settings, bound)));
 }
 
 static void report_variable(void *rows, const struct haul_finding *finding)
@@ -64,20 +67,11 @@ static void report_variable(void *rows, const struct haul_finding *finding)
     json_object_set_new(row, "name", cli_report_name(finding->name));
     report_difference(row, finding->difference);
     cli_report_storage(row, finding);
-    double bound = finding->settings ? finding->settings->bound : 0;
-    json_object_set_new(row, "within_bound",
-                        json_boolean(haul_difference_within(finding->difference, bound)));
+    struct haul_settings kept = finding->settings ? *finding->settings : (struct haul_settings){0};
+    json_object_set_new(
+        row, "within_bound",
+        json_boolean(haul_difference_keeps(finding->difference, &kept, kept.bound)));
     json_array_append_new(rows, row);
-}
-
-/* A line has room for only some of the columns. */
-static void narrow(json_t *rows)
-{
-    static const char *const dropped[] = {"values", "range", "rms_error", "nonfinite_mismatches",
-                                          "fill_mismatches"};
-    for (size_t row = 0; row < json_array_size(rows); row++)
-        for (size_t key = 0; key < sizeof dropped / sizeof *dropped; key++)
-            json_object_del(json_array_get(rows, row), dropped[key]);
 }
 
 static enum haul_status compare_containers(struct cli_job *job, struct haul_snapshot *snapshot,
@@ -94,7 +88,9 @@ static enum haul_status compare_containers(struct cli_job *job, struct haul_snap
     HAUL_TRY(module->compare(job->readers, &request, snapshot,
                              (struct haul_listener){report_variable, rows}, error));
     if (!job->options->json)
-        narrow(rows);
+        cli_report_narrow(rows,
+                          (const char *const[]){"values", "range", "rms_error",
+                                                "nonfinite_mismatches", "fill_mismatches", NULL});
     double ratio = (double)job->readers[0].input.size / (double)job->readers[1].input.size;
     json_object_set_new(job->report, "file_ratio", cli_report_real(ratio));
     return HAUL_OK;

@@ -9,29 +9,25 @@
 // clang-format off
 static const struct cli_syntax syntax = {
     .help =
-    "Usage: shorthaul compress IN -o OUT (--abs E | --rel E | --lossless) [OPTION...]\n"
-    "Compresses an array of f32 or f64 (a .npy file or raw values; - is standard input), or\n"
-    "the data variables of a netCDF or HDF5 file, into a file of the same kind.\n\n"
-    "  --abs E            keep every value within E\n"
-    "  --rel E            within E times the range of the finite values, less fills\n"
-    "  --lossless         keep every bit\n"
-    "  --fill V           V marks missing data and comes back exactly; may be repeated\n"
+    "Usage: shorthaul compress IN -o OUT BOUND [OPTION...]\n"
+    "Compresses an array (a .npy file or raw values; - is standard input), or the data\n"
+    "variables of a netCDF or HDF5 file, into a file of the same kind. BOUND is one of the\n"
+    "first six options. The default preset is fast.\n\n"
+    CLI_SETTINGS_HELP
     "  --var NAME         compress only the variables named in this way; may be repeated.\n"
     "                     If OUT ends in .haul, the one variable becomes a stream\n"
-    "  --var NAME:BOUND   give a variable its own bound: abs=E, rel=E or lossless\n"
-    "  --preset fast      the list of stages (default: fast)\n"
+    "  --var NAME:BOUND   give a variable its own bound, such as abs=E, psnr=DB or lossless\n"
     CLI_RAW_HELP
     CLI_OUTPUT_HELP
     CLI_DEVICE_HELP
     CLI_COMMON_HELP
     "\nExamples:\n"
     "  shorthaul compress wind.npy -o wind.haul --rel 1e-3\n"
-    "  shorthaul compress run.nc -o small.nc --rel 1e-3 --var salinity:abs=0.001\n"
+    "  shorthaul compress run.nc -o small.nc --preset small --rel 1e-3 --var salt:abs=0.001\n"
     "  shorthaul compress salt.f32 --type f32 --shape 20x180x360 --fill -1e10 --abs 0.01 \\\n"
     "      -o salt.haul\n",
-    .options = (const char *const[]){"abs", "rel", "lossless", "fill", "var", "preset",
-                                     CLI_RAW_OPTIONS, "output", "force", "device", "threads",
-                                     NULL},
+    .options = (const char *const[]){CLI_SETTINGS_OPTIONS, "var", CLI_RAW_OPTIONS, "output",
+                                     "force", "device", "threads", NULL},
     .input_count = 1,
 };
 // clang-format on
@@ -61,8 +57,9 @@ static int run(const struct cli_options *options)
     bool all_have_bounds = options->choice_count > 0;
     for (size_t index = 0; index < options->choice_count; index++)
         all_have_bounds &= options->choices[index].has_bound;
-    if (options->mode_count > 1 || (options->mode_count == 0 && !all_have_bounds))
-        return cli_wrong_call("give exactly one of --abs, --rel and --lossless");
+    if (options->bound_count > 1 || (options->bound_count == 0 && !all_have_bounds))
+        return cli_wrong_call(
+            "give exactly one of --abs, --rel, --pointwise, --psnr, --ratio and --lossless");
     return cli_job_run(options, compress);
 }
 

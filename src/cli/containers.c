@@ -28,7 +28,7 @@ enum haul_status cli_load_containers(const struct haul_containers **module,
 struct haul_request cli_request(const struct cli_job *job)
 {
     const struct cli_options *options = job->options;
-    return (struct haul_request){.has_bound = options->mode_count > 0,
+    return (struct haul_request){.has_bound = options->bound_count > 0,
                                  .settings = options->settings,
                                  .choices = options->choices,
                                  .choice_count = options->choice_count,
@@ -55,7 +55,10 @@ void cli_report_storage(json_t *row, const struct haul_finding *finding)
 {
     json_object_set_new(row, "ratio",
                         cli_report_real((double)finding->size / (double)finding->stored_size));
+    const struct haul_settings *settings = finding->settings;
+    bool pointwise = settings && settings->mode == HAUL_POINTWISE;
     json_object_set_new(row, "absolute_bound",
-                        finding->settings ? cli_report_real(finding->settings->bound)
-                                          : json_null());
+                        settings && !pointwise ? cli_report_real(settings->bound) : json_null());
+    json_object_set_new(row, "pointwise_bound",
+                        pointwise ? cli_report_real(settings->bound) : json_null());
 }

@@ -18,7 +18,7 @@ enum haul_status cli_expect_no_choices(const struct cli_job *job, struct haul_er
 /* Starts the job's report with an empty list of variables, which it returns. */
 json_t *cli_report_variables(struct cli_job *job);
 
-/* Adds the ratio and the bound, or null, to a variable's row. */
+/* Adds the ratio and the two kinds of bound, or nulls, to a variable's row. */
 void cli_report_storage(json_t *row, const struct haul_finding *finding);
 
 #endif

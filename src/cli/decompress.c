@@ -14,7 +14,7 @@ static const struct cli_syntax syntax = {
     "A netCDF or HDF5 file becomes one that can be read without Shorthaul.\n\n"
     "  --region A,B:C,:   restore only these places and ranges of the axes, as NumPy would\n"
     "  --format npy|raw   what to write (default: raw if OUT ends in .raw, .bin, .dat,\n"
-    "                     .f32, .f64 or .d64, and otherwise npy)\n"
+    "                     .d64 or a type such as .f32, and otherwise npy)\n"
     CLI_OUTPUT_HELP
     CLI_DEVICE_HELP
     CLI_COMMON_HELP

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/containers.h"
 #include "cli/report.h"
+#include "terms/names.h"
 
 // clang-format off
 static const struct cli_syntax syntax = {
@@ -19,14 +20,6 @@ static const struct cli_syntax syntax = {
 };
 // clang-format on
 
-static json_t *list_extents(const uint64_t *extents, unsigned count)
-{
-    json_t *list = json_array();
-    for (unsigned i = 0; i < count; i++)
-        json_array_append_new(list, cli_report_count(extents[i]));
-    return list;
-}
-
 static json_t *list_fills(const struct haul_settings *settings)
 {
     json_t *list = json_array();
@@ -40,23 +33,31 @@ static void report_array(json_t *report, const struct haul_reader *reader)
     const struct haul_array *array = &reader->array;
     json_object_set_new(report, "format", json_string(reader->stream ? "shorthaul" : "npy"));
     json_object_set_new(report, "type", json_string(haul_type_name(array->type)));
-    json_object_set_new(report, "shape", list_extents(array->shape, array->rank));
+    json_object_set_new(report, "shape", cli_report_extents(array->shape, array->rank));
     json_object_set_new(report, "order", json_string(array->fortran_order ? "fortran" : "c"));
     json_object_set_new(report, "byte_order", json_string(array->big_endian ? "big" : "little"));
     json_object_set_new(report, "array_bytes", cli_report_count(reader->size));
 }
 
+/* `settings` is NULL for a variable that is not compressed. */
+static void report_preset(json_t *report, const struct haul_settings *settings)
+{
+    json_object_set_new(report, "preset",
+                        settings ? json_string(preset_name(settings->preset)) : json_null());
+    json_object_set_new(report, "rewritable",
+                        settings ? json_boolean(is_rewritable(settings)) : json_null());
+}
+
 static void report_stream(json_t *report, const struct haul_info *info)
 {
-    static const char *const modes[] = {
-        [HAUL_LOSSLESS] = "lossless", [HAUL_ABSOLUTE] = "abs", [HAUL_RELATIVE] = "rel"};
     json_object_set_new(report, "version", cli_report_count(info->version));
-    json_object_set_new(report, "mode", json_string(modes[info->settings.mode]));
+    json_object_set_new(report, "mode", json_string(mode_name(info->settings.mode)));
     json_object_set_new(report, "bound", cli_report_real(info->settings.bound));
-    json_object_set_new(report, "absolute_bound", cli_report_real(info->absolute_bound));
+    cli_report_bound(report, &info->settings, info->absolute_bound);
+    report_preset(report, &info->settings);
     json_object_set_new(report, "fills", list_fills(&info->settings));
     json_object_set_new(report, "stages", json_string(info->stages));
-    json_object_set_new(report, "tile_shape", list_extents(info->tile_shape, 3));
+    json_object_set_new(report, "tile_shape", cli_report_extents(info->tile_shape, 3));
     json_object_set_new(report, "tiles", cli_report_count(info->tile_count));
 }
 
@@ -72,9 +73,11 @@ static void report_variable(void *rows, const struct haul_finding *finding)
     json_object_set_new(row, "name", cli_report_name(finding->name));
     json_object_set_new(
         row, "type",
-        json_string(finding->is_float ? haul_type_name(finding->array->type) : "other"));
-    json_object_set_new(row, "shape", list_extents(finding->array->shape, finding->array->rank));
+        json_string(finding->is_typed ? haul_type_name(finding->array->type) : "other"));
+    json_object_set_new(row, "shape",
+                        cli_report_extents(finding->array->shape, finding->array->rank));
     cli_report_storage(row, finding);
+    report_preset(row, finding->settings);
     json_array_append_new(rows, row);
 }
 

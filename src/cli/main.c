@@ -20,6 +20,7 @@ static const struct command commands[] = {
     {"decompress", command_decompress, "restore it"},
     {"info", command_info, "describe and check a file"},
     {"compare", command_compare, "measure the error between two files"},
+    {"bench", command_bench, "measure the ratio, speed and error that your data gets"},
     {NULL, NULL, NULL},
 };
 

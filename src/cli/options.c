@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/messages.h"
+#include "terms/kinds.h"
 #include "terms/names.h"
 
 #include <ctype.h>
@@ -15,27 +16,27 @@ enum option_code {
     OPTION_FORCE = 'f',
     OPTION_HELP = 'h',
     OPTION_OUTPUT = 'o',
-    OPTION_ABS = 256,
-    OPTION_BIG_ENDIAN,
+    OPTION_MODE = 256, /* plus the mode */
+    OPTION_BIG_ENDIAN = OPTION_MODE + MODE_COUNT,
     OPTION_DEVICE,
     OPTION_FILL,
     OPTION_FORMAT,
     OPTION_FORTRAN_ORDER,
     OPTION_HEADER_ONLY,
     OPTION_JSON,
-    OPTION_LOSSLESS,
     OPTION_PLOT,
     OPTION_PRESET,
     OPTION_REGION,
-    OPTION_REL,
+    OPTION_REWRITABLE,
     OPTION_SHAPE,
     OPTION_THREADS,
+    OPTION_TILE,
     OPTION_TYPE,
     OPTION_VAR,
 };
 
 static const struct option known_options[] = {
-    {"abs", required_argument, NULL, OPTION_ABS},
+    {"abs", required_argument, NULL, OPTION_MODE + HAUL_ABSOLUTE},
     {"big-endian", no_argument, NULL, OPTION_BIG_ENDIAN},
     {"device", required_argument, NULL, OPTION_DEVICE},
     {"fill", required_argument, NULL, OPTION_FILL},
@@ -45,14 +46,19 @@ static const struct option known_options[] = {
     {"header-only", no_argument, NULL, OPTION_HEADER_ONLY},
     {"help", no_argument, NULL, OPTION_HELP},
     {"json", no_argument, NULL, OPTION_JSON},
-    {"lossless", no_argument, NULL, OPTION_LOSSLESS},
+    {"lossless", no_argument, NULL, OPTION_MODE + HAUL_LOSSLESS},
     {"output", required_argument, NULL, OPTION_OUTPUT},
     {"plot", required_argument, NULL, OPTION_PLOT},
+    {"pointwise", required_argument, NULL, OPTION_MODE + HAUL_POINTWISE},
     {"preset", required_argument, NULL, OPTION_PRESET},
+    {"psnr", required_argument, NULL, OPTION_MODE + HAUL_PSNR},
+    {"ratio", required_argument, NULL, OPTION_MODE + HAUL_RATIO},
     {"region", required_argument, NULL, OPTION_REGION},
-    {"rel", required_argument, NULL, OPTION_REL},
+    {"rel", required_argument, NULL, OPTION_MODE + HAUL_RELATIVE},
+    {"rewritable", no_argument, NULL, OPTION_REWRITABLE},
     {"shape", required_argument, NULL, OPTION_SHAPE},
     {"threads", required_argument, NULL, OPTION_THREADS},
+    {"tile", required_argument, NULL, OPTION_TILE},
     {"type", required_argument, NULL, OPTION_TYPE},
     {"var", required_argument, NULL, OPTION_VAR},
 };
@@ -66,7 +72,7 @@ static int parse_number(const char *option, const char *text, double *number)
     char *end;
     *number = strtod(text, &end);
     if (end == text || *end)
-        return cli_wrong_call("%s needs a number such as 1e-3, not '%s'", option, text);
+        return cli_wrong_call("--%s needs a number such as 1e-3, not '%s'", option, text);
     return EXIT_SUCCESS;
 }
 
@@ -120,18 +126,37 @@ static int parse_device(const char *text, struct cli_device *device)
     return EXIT_SUCCESS;
 }
 
-static int parse_shape(const char *text, struct haul_array *array)
+/* Reads AxBxC. Returns the number of extents, or 0 if there are too many or the text is wrong. */
+static unsigned scan_extents(const char *text, unsigned limit, uint64_t *extents)
 {
-    const char *next = text;
-    array->rank = 0;
-    while (array->rank < HAUL_MAX_RANK && scan_count(&next, &array->shape[array->rank++])) {
-        if (*next == '\0')
-            return EXIT_SUCCESS;
-        if (*next++ != 'x')
+    for (unsigned count = 0; count < limit && scan_count(&text, &extents[count++]);) {
+        if (*text == '\0')
+            return count;
+        if (*text++ != 'x')
             break;
     }
+    return 0;
+}
+
+static int parse_shape(const char *text, struct haul_array *array)
+{
+    array->rank = scan_extents(text, HAUL_MAX_RANK, array->shape);
+    if (array->rank > 0)
+        return EXIT_SUCCESS;
     return cli_wrong_call("--shape needs up to %d extents, as in 32x48x64, not '%s'", HAUL_MAX_RANK,
                           text);
+}
+
+/* Planes, or planes and rows, may be left out. */
+static int parse_tile(const char *text, uint64_t tile[3])
+{
+    uint64_t given[3];
+    unsigned missing = 3 - scan_extents(text, 3, given);
+    for (unsigned axis = 0; axis < 3; axis++)
+        tile[axis] = axis < missing ? 1 : given[axis - missing];
+    if (missing < 3 && tile[0] && tile[1] && tile[2])
+        return EXIT_SUCCESS;
+    return cli_wrong_call("--tile needs up to 3 positive extents, as in 16x64x64, not '%s'", text);
 }
 
 /* Reads a number, if there is one that fits, and moves past it. */
@@ -170,10 +195,8 @@ static int parse_region(const char *text, struct haul_slices *region)
 
 static int parse_type(const char *text, enum haul_type *type)
 {
-    for (*type = HAUL_F32; haul_type_name(*type); ++*type)
-        if (strcmp(text, haul_type_name(*type)) == 0)
-            return EXIT_SUCCESS;
-    return cli_wrong_call("--type is f32 or f64, not '%s'", text);
+    *type = type_of_name(text);
+    return *type ? EXIT_SUCCESS : cli_wrong_call("--type is one of " CLI_TYPES ", not '%s'", text);
 }
 
 static int parse_format(const char *text, enum haul_format *format)
@@ -187,9 +210,8 @@ static int parse_format(const char *text, enum haul_format *format)
 
 static int parse_preset(const char *text, enum haul_preset *preset)
 {
-    for (*preset = HAUL_FAST; (int)*preset < PRESET_COUNT; ++*preset)
-        if (strcmp(text, preset_name(*preset)) == 0)
-            return EXIT_SUCCESS;
+    if (find_preset(text, preset))
+        return EXIT_SUCCESS;
     return cli_wrong_call("--preset is fast or small, not '%s'", text);
 }
 
@@ -197,16 +219,19 @@ static int parse_fill(const char *text, struct haul_settings *settings)
 {
     if (settings->fill_count == HAUL_MAX_FILLS)
         return cli_wrong_call("--fill may be given at most %d times", HAUL_MAX_FILLS);
-    return parse_number("--fill", text, &settings->fills[settings->fill_count++]);
+    return parse_number("fill", text, &settings->fills[settings->fill_count++]);
 }
 
-static int parse_mode(enum haul_mode mode, const char *bound, struct cli_options *options)
+static int parse_mode(enum haul_mode mode, const char *text, struct cli_options *options)
 {
-    options->mode_count++;
-    options->settings.mode = mode;
-    if (mode == HAUL_LOSSLESS)
-        return EXIT_SUCCESS;
-    return parse_number(mode == HAUL_ABSOLUTE ? "--abs" : "--rel", bound, &options->settings.bound);
+    if (options->bound_count == CLI_MAX_BOUNDS)
+        return cli_wrong_call("there are more than %d bounds", CLI_MAX_BOUNDS);
+    struct cli_bound *bound = &options->bounds[options->bound_count++];
+    int status =
+        mode == HAUL_LOSSLESS ? EXIT_SUCCESS : parse_number(mode_name(mode), text, &bound->value);
+    options->settings.mode = bound->mode = mode;
+    options->settings.bound = bound->value;
+    return status;
 }
 
 /* NAME, or NAME:BOUND. A name may hold colons too, so only a known ending is taken for a bound. */
@@ -214,19 +239,16 @@ static int parse_choice(char *text, struct haul_choice *choice)
 {
     *choice = (struct haul_choice){.name = text};
     char *colon = strrchr(text, ':');
-    if (!colon)
-        return EXIT_SUCCESS;
-    const size_t prefix = strlen(":abs=");
-    if (strncmp(colon, ":abs=", prefix) == 0)
-        choice->mode = HAUL_ABSOLUTE;
-    else if (strncmp(colon, ":rel=", prefix) == 0)
-        choice->mode = HAUL_RELATIVE;
-    else if (strcmp(colon, ":lossless") != 0)
-        return EXIT_SUCCESS;
-    choice->has_bound = true;
-    *colon = '\0';
-    return choice->mode == HAUL_LOSSLESS ? EXIT_SUCCESS
-                                         : parse_number("--var", colon + prefix, &choice->bound);
+    for (enum haul_mode mode = HAUL_LOSSLESS; colon && (int)mode < MODE_COUNT; mode++) {
+        const char *next = colon + 1;
+        if (!scan_word(&next, mode_name(mode)) || *next != (mode == HAUL_LOSSLESS ? '\0' : '='))
+            continue;
+        choice->has_bound = true;
+        choice->mode = mode;
+        *colon = '\0';
+        return mode == HAUL_LOSSLESS ? EXIT_SUCCESS : parse_number("var", next + 1, &choice->bound);
+    }
+    return EXIT_SUCCESS;
 }
 
 static int turn_on(bool *flag)
@@ -239,14 +261,15 @@ static int turn_on(bool *flag)
 
 static int take_option(int code, char *value, struct cli_options *options)
 {
+    if (code >= OPTION_MODE && code < OPTION_MODE + MODE_COUNT)
+        return parse_mode(code - OPTION_MODE, value, options);
     switch (code) {
-    case OPTION_ABS:
-        return parse_mode(HAUL_ABSOLUTE, value, options);
-    case OPTION_REL:
-        return parse_mode(HAUL_RELATIVE, value, options);
-    case OPTION_LOSSLESS:
-        return parse_mode(HAUL_LOSSLESS, value, options);
+    case OPTION_REWRITABLE:
+        return turn_on(&options->settings.rewritable);
+    case OPTION_TILE:
+        return parse_tile(value, options->settings.tile_shape);
     case OPTION_PRESET:
+        options->has_preset = true;
         return parse_preset(value, &options->settings.preset);
     case OPTION_FILL:
         return parse_fill(value, &options->settings);

@@ -18,14 +18,23 @@ struct cli_device {
     unsigned number;
 };
 
+#define CLI_MAX_BOUNDS 32
+
+struct cli_bound {
+    enum haul_mode mode;
+    double value;
+};
+
 struct cli_options {
     const char *inputs[2];
     const char *output; /* of -o or --plot */
     bool force, json, header_only;
     unsigned threads;
     struct cli_device device;
-    unsigned mode_count; /* how many of --abs, --rel and --lossless were given */
-    struct haul_settings settings;
+    struct cli_bound bounds[CLI_MAX_BOUNDS]; /* of --abs, --lossless and the like */
+    unsigned bound_count;
+    bool has_preset;
+    struct haul_settings settings; /* with the last of the bounds */
     struct haul_choice *choices;
     size_t choice_count;
     struct haul_slices region; /* none if it is not given */
@@ -42,10 +51,30 @@ int cli_with_options(int argc, char **argv, const struct cli_syntax *syntax,
 /* What --type and --shape say, or NULL. */
 const struct haul_array *cli_stated_array(const struct cli_options *options);
 
+#define CLI_SETTINGS_OPTIONS                                                                       \
+    "abs", "rel", "pointwise", "psnr", "ratio", "lossless", "fill", "preset", "rewritable", "tile"
+
+#define CLI_SETTINGS_HELP                                                                          \
+    "  --abs E            keep every value within E\n"                                             \
+    "  --rel E            within E times the range of the finite values, less fills\n"             \
+    "  --pointwise E      within E times its own size; zeros and signs are exact\n"                \
+    "  --psnr DB          find a bound that gives this peak signal-to-noise ratio\n"               \
+    "  --ratio R          find a bound that makes the data R times smaller\n"                      \
+    "  --lossless         keep every bit\n"                                                        \
+    "  --fill V           V marks missing data and comes back exactly; may be repeated\n"          \
+    "  --preset fast|small\n"                                                                      \
+    "                     favour speed or ratio\n"                                                 \
+    "  --rewritable       let decoded values be compressed again with no further error;\n"         \
+    "                     fast always does, and it costs small some of its ratio\n"                \
+    "  --tile PxRxC       the planes, rows and columns that are stored and read together\n"
+
+#define CLI_TYPES "f16|bf16|f32|f64|c64|c128|i8|u8|i16|u16|i32|u32|i64|u64"
+
 #define CLI_RAW_OPTIONS "type", "shape", "fortran-order", "big-endian"
 
 #define CLI_RAW_HELP                                                                               \
-    "  --type f32|f64     the type of raw values\n"                                                \
+    "  --type " CLI_TYPES "\n"                                                                     \
+    "                     the type of raw values\n"                                                \
     "  --shape AxBxC      their shape; the last axis varies fastest\n"                             \
     "  --fortran-order    the first axis varies fastest instead\n"                                 \
     "  --big-endian       raw values are big-endian\n"

@@ -30,6 +30,29 @@ json_t *cli_report_name(const char *name)
     return text;
 }
 
+json_t *cli_report_extents(const uint64_t *extents, unsigned count)
+{
+    json_t *list = json_array();
+    for (unsigned i = 0; i < count; i++)
+        json_array_append_new(list, cli_report_count(extents[i]));
+    return list;
+}
+
+void cli_report_bound(json_t *report, const struct haul_settings *settings, double absolute_bound)
+{
+    if (settings->mode == HAUL_POINTWISE)
+        json_object_set_new(report, "pointwise_bound", cli_report_real(settings->bound));
+    else
+        json_object_set_new(report, "absolute_bound", cli_report_real(absolute_bound));
+}
+
+void cli_report_narrow(json_t *rows, const char *const *keys)
+{
+    for (; *keys; keys++)
+        for (size_t row = 0; row < json_array_size(rows); row++)
+            json_object_del(json_array_get(rows, row), *keys);
+}
+
 /* Each of these prints to `file` and returns the width, so that a table can be measured first. */
 static int print_label(FILE *file, const char *key)
 {
@@ -78,8 +101,23 @@ static void print_row(FILE *file, json_t *row, bool keys, int widths[MAX_COLUMNS
     fputc('\n', file);
 }
 
-static void print_table(const json_t *rows)
+static void drop_empty_columns(json_t *rows)
 {
+    json_t *first = json_copy(json_array_get(rows, 0));
+    for (void *cell = json_object_iter(first); cell; cell = json_object_iter_next(first, cell)) {
+        const char *key = json_object_iter_key(cell);
+        bool is_empty = true;
+        for (size_t row = 0; row < json_array_size(rows); row++)
+            is_empty &= json_is_null(json_object_get(json_array_get(rows, row), key));
+        if (is_empty)
+            cli_report_narrow(rows, (const char *const[]){key, NULL});
+    }
+    json_decref(first);
+}
+
+static void print_table(json_t *rows)
+{
+    drop_empty_columns(rows);
     int widths[MAX_COLUMNS] = {0};
     FILE *nowhere = fopen("/dev/null", "we");
     for (int pass = nowhere ? 0 : 1; pass < 2; pass++) {
@@ -101,7 +139,7 @@ void cli_report_print(json_t *report, bool as_json)
     }
     for (void *entry = json_object_iter(report); entry;
          entry = json_object_iter_next(report, entry)) {
-        const json_t *value = json_object_iter_value(entry);
+        json_t *value = json_object_iter_value(entry);
         if (json_is_object(json_array_get(value, 0))) {
             print_table(value);
             continue;

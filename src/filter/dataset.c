@@ -3,23 +3,10 @@
 #include "base/error.h"
 #include "codec/tiling.h"
 #include "filter/parameters.h"
+#include "filter/type.h"
+#include "terms/numbers.h"
 
 #include <string.h>
-
-static enum haul_status read_type(const struct host *host, identifier type,
-                                  struct haul_array *chunk, struct haul_error *error)
-{
-    size_t size = host->get_size(type);
-    bool single = size == sizeof(float);
-    if (host->get_class(type) != HOST_FLOAT_CLASS || (!single && size != sizeof(double)) ||
-        host->get_precision(type) != 8 * size ||
-        host->get_exponent_bias(type) != (single ? 127 : 1023) ||
-        host->get_order(type) > HOST_BIG_ENDIAN)
-        return haul_fail(error, HAUL_BAD_ARGUMENT, "the filter takes only f32 and f64 datasets");
-    chunk->type = single ? HAUL_F32 : HAUL_F64;
-    chunk->big_endian = host->get_order(type) == HOST_BIG_ENDIAN;
-    return HAUL_OK;
-}
 
 /* The codec sees any array as three axes, so only those are kept. */
 static enum haul_status read_shape(const struct host *host, identifier creation,
@@ -48,18 +35,12 @@ static enum haul_status read_fill(const struct host *host, identifier creation, 
             host->get_fill_time(creation, &when) >= 0 && when == HOST_NEVER_FILL;
         return HAUL_OK;
     }
-    double stored;
-    union {
-        float f32;
-        double f64;
-    } fill;
-    if (host->get_fill(creation, type, &stored) < 0)
+    char stored[MAX_VALUE_SIZE];
+    if (host->get_fill(creation, type, stored) < 0)
         return haul_fail(error, HAUL_BAD_INPUT, "cannot read the dataset's fill value");
     const struct haul_array *chunk = &filter->chunk;
-    struct box one = dense_box(&stored, haul_type_size(chunk->type), 1, 1, 1);
-    haul_box_gather(&one, chunk->big_endian, &fill);
-    return haul_filter_declare_fill(&filter->settings, chunk->type,
-                                    chunk->type == HAUL_F32 ? fill.f32 : fill.f64, error);
+    double fill = (double)load_number(chunk->type, chunk->big_endian, stored);
+    return haul_filter_declare_fill(&filter->settings, chunk->type, fill, error);
 }
 
 enum haul_status haul_filter_adopt_dataset(const struct host *host, identifier creation,
@@ -76,7 +57,8 @@ enum haul_status haul_filter_adopt_dataset(const struct host *host, identifier c
                          "netCDF, fletcher32");
     struct haul_filter filter;
     HAUL_TRY(haul_filter_read(parameters, count, &filter, error));
-    HAUL_TRY(read_type(host, type, &filter.chunk, error));
+    if (!haul_filter_read_type(host, type, &filter.chunk))
+        return haul_fail(error, HAUL_BAD_ARGUMENT, "the filter takes only " KNOWN_TYPES);
     HAUL_TRY(read_shape(host, creation, &filter.chunk, error));
     HAUL_TRY(read_fill(host, creation, type, &filter, error));
     HAUL_TRY(haul_filter_write(&filter, parameters, &count, error));

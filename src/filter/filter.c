@@ -3,6 +3,7 @@
 #include "codec/survey.h"
 #include "filter/dataset.h"
 #include "filter/parameters.h"
+#include "terms/names.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -84,6 +85,10 @@ static enum haul_status encode(struct tools *tools, const struct haul_filter *fi
         return haul_fail(error, HAUL_BAD_INPUT, "the chunk has %zu bytes, but its shape needs %zu",
                          chunk->size, chunk_size);
     struct haul_settings settings = filter->settings;
+    /* Values that were written once have used up their bound, and HDF5 does not say which of a
+     * chunk's values are new. */
+    if (!settings.rewritable)
+        settings = with_absolute_bound(&settings, 0);
     if (filter->fill_is_hidden && settings.bound > 0)
         HAUL_TRY(declare_extremes(tools->codec, &filter->chunk, *chunk, &settings, error));
     struct bytes *stream = &tools->scratch;

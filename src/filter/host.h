@@ -16,7 +16,10 @@ typedef int64_t identifier;
 
 enum {
     HOST_MAX_RANK = 32,
+    HOST_INTEGER_CLASS = 0,
     HOST_FLOAT_CLASS = 1,
+    HOST_COMPOUND_CLASS = 6,
+    HOST_COMPLEX_CLASS = 11, /* since HDF5 2.0 */
     HOST_LITTLE_ENDIAN = 0,
     HOST_BIG_ENDIAN = 1,
     HOST_FILL_BY_USER = 2,
@@ -50,6 +53,14 @@ struct host {
     size_t (*get_size)(identifier type);
     size_t (*get_precision)(identifier type);
     size_t (*get_exponent_bias)(identifier type);
+    int (*get_sign)(identifier type); /* 0 if it is unsigned */
+    identifier (*get_base_type)(identifier type);
+    int (*get_member_count)(identifier type);
+    char *(*get_member_name)(identifier type, unsigned member);
+    size_t (*get_member_offset)(identifier type, unsigned member);
+    identifier (*get_member_type)(identifier type, unsigned member);
+    int (*close_type)(identifier type);
+    int (*free_memory)(void *memory);
     int (*push_error)(identifier stack, const char *file, const char *function, unsigned line,
                       identifier class, identifier major, identifier minor, const char *format,
                       ...);

@@ -5,6 +5,7 @@
 #include <shorthaul/hdf5.h>
 
 struct haul_filter {
+    /* Unless they are `rewritable`, the dataset's chunks were written once, past the filter. */
     struct haul_settings settings;
     struct haul_array chunk; /* of three axes; its type is 0 until there is a dataset */
     bool fill_is_hidden;     /* the dataset may have one that HDF5 was not told of */
@@ -18,8 +19,7 @@ enum haul_status haul_filter_write(const struct haul_filter *filter,
                                    unsigned parameters[HAUL_HDF5_MAX_PARAMETERS], size_t *count,
                                    struct haul_error *error);
 
-/* Adds a fill, unless it is there already or comes back exactly anyway. `settings` has an absolute
- * bound or none. */
+/* Adds a fill, unless it is there already or comes back exactly anyway. */
 enum haul_status haul_filter_declare_fill(struct haul_settings *settings, enum haul_type type,
                                           double fill, struct haul_error *error);
 

@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define SLICE_SIZE ((size_t)256 << 10)
@@ -106,8 +107,16 @@ enum haul_status haul_input_open(struct haul_input *input, const char *path, uns
                    error);
 }
 
+/* Even an empty file gets a byte, since nothing cannot be mapped. */
+static size_t mapped_size(const struct haul_input *input)
+{
+    return (size_t)input->origin + input->size + 1;
+}
+
 void haul_input_close(struct haul_input *input)
 {
+    if (input->mapping)
+        munmap(input->mapping, mapped_size(input));
     if (input->descriptor >= 0)
         close(input->descriptor);
     haul_pool_destroy(input->pool);
@@ -184,4 +193,15 @@ enum haul_status haul_input_make_seekable(struct haul_input *input, uint64_t lim
     input->size = input->position;
     input->position = start;
     return status;
+}
+
+enum haul_status haul_input_map(struct haul_input *input, const uint8_t **bytes,
+                                struct haul_error *error)
+{
+    void *file = mmap(NULL, mapped_size(input), PROT_READ, MAP_SHARED, input->descriptor, 0);
+    if (file == MAP_FAILED)
+        return haul_fail_errno(error, input->name);
+    input->mapping = file;
+    *bytes = (const uint8_t *)file + input->origin;
+    return HAUL_OK;
 }

@@ -27,6 +27,7 @@ struct haul_input {
     struct haul_pool *pool; /* for a large file */
     void *buffer;
     size_t buffer_size;
+    void *mapping; /* of the whole file */
 };
 
 /* "-" is standard input. 0 `threads` means one for each CPU. `path` must outlive the input. Close
@@ -49,5 +50,9 @@ enum haul_status haul_input_borrow(struct haul_input *input, size_t size, const 
  * `limit` bytes of a pipe are copied into a nameless file in $TMPDIR; the rest is dropped. */
 enum haul_status haul_input_make_seekable(struct haul_input *input, uint64_t limit,
                                           struct haul_error *error);
+
+/* Lends the bytes of a seekable input, from position 0 on, until it is closed. */
+enum haul_status haul_input_map(struct haul_input *input, const uint8_t **bytes,
+                                struct haul_error *error);
 
 #endif

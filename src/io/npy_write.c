@@ -20,11 +20,18 @@ static size_t room_to_grow(const struct haul_npy *npy)
     return GROWTH_DIGITS - (size_t)snprintf(NULL, 0, "%" PRIu64, slowest);
 }
 
+static char order_mark(const struct haul_npy *npy)
+{
+    if (npy->big_endian)
+        return '>';
+    return npy->type[0] && strcmp(npy->type + 1, "1") == 0 ? '|' : '<'; /* one byte has no order */
+}
+
 size_t haul_npy_write(const struct haul_npy *npy, char header[HAUL_NPY_HEADER_CAPACITY])
 {
     char *next = header + DICTIONARY_OFFSET;
-    next += sprintf(next, "{'descr': '%c%s', 'fortran_order': %s, 'shape': (",
-                    npy->big_endian ? '>' : '<', npy->type, npy->fortran_order ? "True" : "False");
+    next += sprintf(next, "{'descr': '%c%s', 'fortran_order': %s, 'shape': (", order_mark(npy),
+                    npy->type, npy->fortran_order ? "True" : "False");
     for (unsigned axis = 0; axis < npy->rank; axis++)
         next += sprintf(next, "%s%" PRIu64, axis > 0 ? ", " : "", npy->shape[axis]);
     next += sprintf(next, "%s), }", npy->rank == 1 ? "," : "");

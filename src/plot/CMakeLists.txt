@@ -1,4 +1,4 @@
-add_library(haul_plot STATIC picture.c text.c triptych.c)
+add_library(haul_plot STATIC chart.c picture.c text.c triptych.c)
 target_link_libraries(haul_plot PUBLIC haul_io m)
 
 find_package(PNG QUIET)

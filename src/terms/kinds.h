@@ -4,6 +4,11 @@
 
 #include <shorthaul/codec.h>
 
+#include <strings.h>
+
+/* For messages. */
+#define KNOWN_TYPES "floats, complex numbers or integers of up to 64 bits a part"
+
 /* NumPy's letters, with which the names of the types begin too. */
 enum kind {
     KIND_FLOAT = 'f',
@@ -30,7 +35,15 @@ static inline size_t parts_of(enum haul_type type)
     return kind_of(type) == KIND_COMPLEX ? 2 : 1;
 }
 
-/* 0 if there is no such type. */
+/* Both give 0 if there is no such type. */
+static inline enum haul_type type_of_name(const char *name)
+{
+    for (enum haul_type type = HAUL_F32; haul_type_name(type); type++)
+        if (strcasecmp(name, haul_type_name(type)) == 0)
+            return type;
+    return 0;
+}
+
 static inline enum haul_type type_of_kind(int kind, size_t size)
 {
     for (enum haul_type type = HAUL_F32; haul_type_name(type); type++)

@@ -204,7 +204,7 @@ def test_compare_reports_each_variable_and_draws_one(shorthaul):
             "no variable 'cold'; it has across, along,",
         ),
         ("compare in.nc in.nc --var cold", "no variable 'cold'; it has across, along,"),
-        ("compress in.nc -o out.nc --abs 1 --var counts", "not f32 or f64"),
+        ("compress in.nc -o out.nc --abs 1 --var gain", "it is a single value"),
         ("compress in.nc -o link.nc --abs 1 --force", "is the input"),
         ("compare cut.nc in.nc --plot link.nc --force", "is the input"),
         ("compress cut.nc -o out.nc --abs 1", "truncated"),

@@ -70,6 +70,7 @@ def test_compare_agrees_with_numpy(shorthaul, fields):
             "range": span,
             "max_error": errors.max(),
             "max_relative_error": errors.max() / span,
+            "max_pointwise_error": (errors / np.abs(data)).max(),
             "rms_error": rms,
             "psnr_db": 20 * np.log10(span / rms),
             "nonfinite_mismatches": 0,

@@ -7,7 +7,7 @@ import select
 import pytest
 from command import TIMEOUT
 
-COMMANDS = ["compress", "decompress", "info", "compare"]
+COMMANDS = ["compress", "decompress", "info", "compare", "bench"]
 
 WRONG_CALLS = {
     "": "name a command",
@@ -15,7 +15,7 @@ WRONG_CALLS = {
     "compress -o out --abs 1": "name the input",
     "compress in.npy --abs 1": "name the output with -o",
     "compress in.npy more -o out --abs 1": "'more' is one input too many",
-    "compress in.npy -o out": "exactly one of --abs, --rel and --lossless",
+    "compress in.npy -o out": "exactly one of --abs, --rel, --pointwise, --psnr, --ratio and",
     "compress in.npy -o out --abs 1 --lossless": "exactly one of",
     "compress in.npy -o out --abs": "requires an argument",
     "compress in.npy -o out --abs 0,01": "--abs needs a number such as 1e-3, not '0,01'",
@@ -31,7 +31,13 @@ WRONG_CALLS = {
     "compress in.npy -o out --abs 1 --device cuda:": "not 'cuda:'",
     "compress in.npy -o out --abs 1 --device cpu:0": "not 'cpu:0'",
     "decompress in.haul -o out --device opencl:4294967296": "not 'opencl:4294967296'",
-    "compress in.npy -o out --abs 1 --type i32 --shape 4": "--type is f32 or f64",
+    "compress in.npy -o out --abs 1 --type f80 --shape 4": "--type is one of f16|bf16|f32",
+    "compress in.npy -o out --abs 1 --tile 4x0": "--tile needs up to 3 positive extents",
+    "compress in.npy -o out --abs 1 --tile 1x2x3x4": "not '1x2x3x4'",
+    "compress in.npy -o out --psnr high": "--psnr needs a number",
+    "compress in.npy -o out --pointwise -1": "bound",
+    "bench in.npy --var a --var b": "one name",
+    "bench in.npy" + " --abs 1" * 33: "more than 32 bounds",
     "compress in.npy -o out --abs 1 --type f32": "both --type and --shape",
     "compress in.npy -o out --abs 1 --type f32 --shape 4x": "as in 32x48x64",
     "compress in.npy -o out --abs 1 --type f32 --shape 4x-2": "as in 32x48x64",

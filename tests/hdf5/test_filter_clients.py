@@ -91,6 +91,12 @@ def test_h5repack_with_a_bound(dtype):
     check_bounded("out.h5")
 
 
+def test_h5repack_with_a_pointwise_bound_and_the_small_preset():
+    repack_field("4,1,2,1")
+    check_filtered("out.h5", least_ratio=3)
+    np.testing.assert_allclose(read("out.h5"), FIELD, rtol=1e-2)
+
+
 def test_h5repack_without_loss():
     repack_field("0")
     check_filtered("out.h5", least_ratio=1)

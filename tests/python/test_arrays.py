@@ -5,7 +5,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from awkward import holds
+from awkward import holds, holds_pointwise, wide_range
 from samples import BOUND, KELVIN, MISSING, every_case, keeps_gaps, with_gaps
 
 import shorthaul
@@ -90,6 +90,16 @@ def test_decompress_fills_out(wrap):
     out = wrap(values)
     assert shorthaul.decompress(shorthaul.compress(KELVIN, lossless=True), out=out) is out
     assert np.array_equal(values, KELVIN)
+
+
+@pytest.mark.parametrize("preset", ["fast", "small"])
+def test_other_modes(preset):
+    assert holds_pointwise(
+        wide_range(), round_trip(wide_range(), pointwise=0.01, preset=preset), 0.01
+    )
+    errors = round_trip(KELVIN, psnr=50, preset=preset) - KELVIN.astype(float)
+    assert 50 <= 20 * np.log10(np.ptp(KELVIN) / np.sqrt(np.mean(errors**2))) < 52
+    assert 6 <= KELVIN.nbytes / len(shorthaul.compress(KELVIN, ratio=6, preset=preset)) < 7
 
 
 def test_fills_come_back_exactly():

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from awkward import holds
+from awkward import holds, holds_pointwise, wide_range
 from containers import H5py, NetCDF4, ShardedZarr3, Zarr2, Zarr3
 from samples import (
     BOUND,
@@ -35,6 +35,23 @@ def test_edge_chunks_and_partial_rewrites(container, data, bound):
     for box, values in rewrites(current):
         container.write(box, values)
     assert holds(current, container.read(), bound)
+
+
+@pytest.mark.parametrize(
+    ("data", "settings"),
+    [
+        (KELVIN, {"abs": BOUND, "preset": "small"}),
+        (wide_range(), {"pointwise": BOUND, "preset": "small"}),
+        (wide_range(), {"pointwise": BOUND}),
+    ],
+)
+def test_other_settings_do_not_drift(container, data, settings):
+    store(container, data, **settings)
+    first = container.read()
+    assert (holds if "abs" in settings else holds_pointwise)(data, first, BOUND)
+    assert not np.array_equal(first, data)
+    container.write(slice(1), data[-1:])
+    assert np.array_equal(container.read()[1:], first[1:])
 
 
 @every_case

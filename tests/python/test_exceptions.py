@@ -24,6 +24,7 @@ BLOB = shorthaul.compress(KELVIN, abs=BOUND)
         ({"abs": 1, "fill": 1e300}, "beyond the range of f32"),
         ({"abs": 1, "valid_range": 3}, r"not \(low, high\)"),
         ({"abs": 1, "valid_range": (2, 1)}, "valid range"),
+        ({"abs": 1, "tile": (4, 0)}, "not one to three positive integers"),
         ({"abs": 1, "threads": -1}, "threads is -1"),
         ({"abs": 1, "threads": 10**6}, "past the limit"),
         ({"abs": 1, "out": bytearray(100)}, "there are only 100"),

@@ -4,8 +4,10 @@ import itertools
 
 import h5py
 import netCDF4
+import numpy as np
 import pytest
-from samples import BOUND, KELVIN, MISSING, keeps_gaps, with_gaps
+from awkward import holds
+from samples import BOUND, KELVIN, MISSING, keeps_gaps, rewrites, with_gaps
 
 import shorthaul
 
@@ -29,8 +31,8 @@ def create_variable(path, dtype="f4", file_format="NETCDF4", **options):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"dtype": "i4"}, "only f32 and f64"),
-        ({"dtype": "f2"}, "only f32 and f64"),
+        ({"dtype": bool}, "only floats"),
+        ({"dtype": [("lat", "f4"), ("lon", "f4")]}, "only floats"),
         ({"dtype": "f4", "shuffle": True}, "first|shuffle"),
     ],
 )
@@ -61,6 +63,23 @@ def test_netcdf4_refuses_a_written_variable(tmp_path):
     variable[...] = KELVIN
     with file, pytest.raises(shorthaul.ArgumentError, match="t: NetCDF: "):
         shorthaul.set_netcdf_filter(variable, abs=BOUND)
+
+
+@pytest.mark.parametrize("rewritable", [False, True])
+@pytest.mark.parametrize("file_format", ["NETCDF3_CLASSIC", "NETCDF4"])
+def test_a_file_of_the_command_can_be_rewritten(run, executable, tmp_path, file_format, rewritable):
+    file, variable = create_variable(tmp_path / "in.nc", file_format=file_format)
+    with file:
+        variable[...] = KELVIN
+    options = ["--abs", str(BOUND), "--preset", "small", *["--rewritable"] * rewritable]
+    run(executable, "compress", "in.nc", "-o", "out.nc", *options)
+    current = KELVIN.copy()
+    for box, values in rewrites(current):
+        with netCDF4.Dataset(tmp_path / "out.nc", "r+") as file:
+            file["t"][box] = values
+    with h5py.File(tmp_path / "out.nc") as file:
+        assert holds(current, file["t"][...], BOUND)
+        assert np.array_equal(file["t"][box], values) != rewritable
 
 
 def test_compress_keeps_the_mask_of_a_variable(tmp_path):

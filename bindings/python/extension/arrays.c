@@ -5,8 +5,6 @@
 #include "terms/kinds.h"
 #include "tuples.h"
 
-#define KNOWN_TYPES "floats, complex numbers or integers of up to 64 bits a part"
-
 /* `code` is one of the struct module, whose sizes depend on the platform. */
 static int kind_of_code(const char *code)
 {

@@ -11,7 +11,8 @@ endif()
 set(folder ${CMAKE_INSTALL_LIBDIR}/shorthaul)
 add_library(haul_containers MODULE
   chunks.c classic_convert.c classic_read.c comparison.c container.c conventions.c
-  hdf5_calls.c hdf5_contents.c hdf5_copy.c hdf5_read.c module.c neighbours.c slab.c treatment.c
+  hdf5_calls.c hdf5_contents.c hdf5_copy.c hdf5_read.c module.c neighbours.c packer.c
+  target.c treatment.c
 )
 set_target_properties(haul_containers PROPERTIES
   PREFIX "" OUTPUT_NAME archive LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}

@@ -73,6 +73,41 @@ static int list_shape(int file, int number, struct variable *variable)
     return NC_NOERR;
 }
 
+/* The types of the classic formats, but for text, with their default fills. */
+static const struct {
+    enum haul_type type;
+    union {
+        float f32;
+        double f64;
+        int64_t integer; /* a narrower one is its first bytes */
+    } fill;
+} numeric_types[] = {
+    [NC_BYTE] = {HAUL_I8, {.integer = NC_FILL_BYTE}},
+    [NC_UBYTE] = {HAUL_U8, {.integer = NC_FILL_UBYTE}},
+    [NC_SHORT] = {HAUL_I16, {.integer = NC_FILL_SHORT}},
+    [NC_USHORT] = {HAUL_U16, {.integer = NC_FILL_USHORT}},
+    [NC_INT] = {HAUL_I32, {.integer = NC_FILL_INT}},
+    [NC_UINT] = {HAUL_U32, {.integer = NC_FILL_UINT}},
+    [NC_INT64] = {HAUL_I64, {.integer = NC_FILL_INT64}},
+    [NC_UINT64] = {HAUL_U64, {.integer = (int64_t)NC_FILL_UINT64}},
+    [NC_FLOAT] = {HAUL_F32, {.f32 = NC_FILL_FLOAT}},
+    [NC_DOUBLE] = {HAUL_F64, {.f64 = NC_FILL_DOUBLE}},
+};
+
+static int list_numbers(int file, int number, nc_type type, struct variable *variable)
+{
+    if (type < NC_BYTE || type > NC_UINT64)
+        return NC_EBADTYPE;
+    variable->is_numeric = variable->is_typed = true;
+    variable->array.type = numeric_types[type].type;
+    memcpy(variable->blank, &numeric_types[type].fill, haul_type_size(variable->array.type));
+    nc_type fill_type;
+    size_t count;
+    variable->has_fill = nc_inq_att(file, number, "_FillValue", &fill_type, &count) != NC_NOERR;
+    bool replaces_default = !variable->has_fill && fill_type == type && count == 1;
+    return replaces_default ? nc_get_att(file, number, "_FillValue", variable->blank) : NC_NOERR;
+}
+
 static int list_variable(struct listing *listing, int number)
 {
     char name[NC_MAX_NAME + 1];
@@ -83,9 +118,6 @@ static int list_variable(struct listing *listing, int number)
     if (!variable)
         return NC_ENOMEM;
     variable->place = (uint64_t)number;
-    variable->is_numeric = type != NC_CHAR;
-    variable->is_float = type == NC_FLOAT || type == NC_DOUBLE;
-    variable->array.type = type == NC_FLOAT ? HAUL_F32 : HAUL_F64;
     NC_TRY(nc_inq_type(listing->file, type, NULL, &variable->size));
     NC_TRY(list_shape(listing->file, number, variable));
     variable->stored_size = variable->size;
@@ -93,9 +125,7 @@ static int list_variable(struct listing *listing, int number)
     listing->least_size += variable->size;
     for (int attribute = 0; attribute < attribute_count; attribute++)
         NC_TRY(list_attribute(listing, number, attribute, variable));
-    variable->has_fill = variable->is_float && !haul_variable_attribute(variable, "_FillValue");
-    variable->fill = NC_FILL_DOUBLE;
-    return NC_NOERR;
+    return type == NC_CHAR ? NC_NOERR : list_numbers(listing->file, number, type, variable);
 }
 
 static int list_file(struct listing *listing)
@@ -137,9 +167,7 @@ static enum haul_status read_slab(struct container *container, const struct vari
                                   const struct slab *slab, void *values, struct haul_error *error)
 {
     int file = (int)container->handle, number = (int)variable->place;
-    int code = variable->is_float
-                   ? nc_get_vara(file, number, slab->start, slab->count, values)
-                   : nc_get_vara_double(file, number, slab->start, slab->count, values);
+    int code = nc_get_vara(file, number, slab->start, slab->count, values);
     return haul_classic_check(code, container->name, variable->name, error);
 }
 

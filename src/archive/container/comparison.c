@@ -23,7 +23,7 @@ struct haul_finding haul_finding_of(const struct variable *variable)
     return (struct haul_finding){
         .name = variable->name,
         .array = &variable->array,
-        .is_float = variable->is_float,
+        .is_typed = variable->is_typed,
         .size = variable->size,
         .stored_size = variable->stored_size,
         .settings = variable->is_filtered ? &variable->settings : NULL,
@@ -76,8 +76,8 @@ static enum haul_status compare_variable(struct comparison *job, const struct va
                          haul_slab_grow(&first->array, 0, shapes[1])};
     uint64_t *shape = shapes[lengths[1] > lengths[0]];
     job->second = second;
-    job->values =
-        calloc(haul_slab_grow(&first->array, SLAB_SIZE / sizeof(double), shape), sizeof(double));
+    job->values = calloc(haul_slab_grow(&first->array, SLAB_SIZE / sizeof(double), shape),
+                         haul_type_size(second->array.type));
     enum haul_status status =
         job->values ? haul_container_visit(job->pair, first, shape, false, compare_slab, job, error)
                     : out_of_memory(error);

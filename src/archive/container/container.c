@@ -21,8 +21,7 @@ struct variable *haul_container_add(struct container *container, const char *nam
     container->variables = list;
     struct variable *variable = &list[container->variable_count++];
     *variable = (struct variable){.name = strdup(name), .array.type = HAUL_F64};
-    for (unsigned axis = 0; axis < MAX_AXES; axis++)
-        variable->chunk[axis] = 1;
+    haul_slab_of_one_value(variable->chunk);
     return variable->name ? variable : NULL;
 }
 
@@ -194,4 +193,29 @@ enum haul_status haul_container_visit(struct container *container, const struct 
     }
     free(values);
     return status;
+}
+
+struct sampled {
+    struct container *container;
+    const struct variable *variable;
+};
+
+static enum haul_status read_sampled(void *context, const struct slab *slab, void *values,
+                                     struct haul_error *error)
+{
+    const struct sampled *sampled = context;
+    struct container *container = sampled->container;
+    return container->kind->read(container, sampled->variable, slab, values, error);
+}
+
+enum haul_status haul_container_sample(struct container *container, const struct variable *variable,
+                                       size_t limit, struct haul_sample *sample,
+                                       struct haul_error *error)
+{
+    uint64_t one[MAX_AXES];
+    haul_slab_of_one_value(one);
+    struct haul_slab_source source = {read_sampled, &(struct sampled){container, variable},
+                                      variable->is_encoded ? variable->chunk : one};
+    snprintf(sample->name, sizeof sample->name, "%s", variable->name);
+    return haul_sample_take(sample, &variable->array, source, limit, error);
 }

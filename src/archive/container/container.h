@@ -2,10 +2,11 @@
 #ifndef HAUL_ARCHIVE_CONTAINER_H
 #define HAUL_ARCHIVE_CONTAINER_H
 
-#include "archive/container/slab.h"
-#include "archive/reader.h"
+#include "archive/sample.h"
+#include "archive/slab.h"
 #include "base/error.h"
 #include "io/output.h"
+#include "terms/numbers.h"
 
 #define MAX_ATTRIBUTE_NUMBERS 16
 
@@ -20,13 +21,15 @@ struct variable {
     char *name;              /* its path, without the leading slash */
     uint64_t place;          /* its number in a classic file, or its address in HDF5 */
     struct haul_array array; /* as it is read: other numbers are widened to f64 */
-    bool is_numeric, is_float;
-    bool is_coordinate; /* it gives the values along a dimension */
-    bool is_elsewhere;  /* its values lie in other files */
-    bool is_sparse;     /* some of its storage was never written */
-    bool has_fill;
-    double fill;              /* what unwritten values read as */
-    uint64_t chunk[MAX_AXES]; /* all ones if it is not chunked */
+    bool is_numeric;
+    bool is_typed;              /* the codec has its type, in which it is read */
+    bool is_encoded;            /* by any filter, so that a chunk can only be read whole */
+    bool is_coordinate;         /* it gives the values along a dimension */
+    bool is_elsewhere;          /* its values lie in other files */
+    bool is_sparse;             /* some of its storage was never written */
+    bool has_fill;              /* `blank` marks missing data */
+    char blank[MAX_VALUE_SIZE]; /* what unwritten values read as */
+    uint64_t chunk[MAX_AXES];   /* all ones if it is not chunked */
     /* The numbers of the chunks written, in C order, if they are few. Otherwise NULL. */
     uint64_t *written;
     size_t written_count;
@@ -100,6 +103,11 @@ typedef enum haul_status slab_visitor(void *context, const struct slab *slab, vo
 enum haul_status haul_container_visit(struct container *container, const struct variable *variable,
                                       const uint64_t *shape, bool skip_absent, slab_visitor *visit,
                                       void *context, struct haul_error *error);
+
+/* Gives the variable to haul_sample_take. */
+enum haul_status haul_container_sample(struct container *container, const struct variable *variable,
+                                       size_t limit, struct haul_sample *sample,
+                                       struct haul_error *error);
 
 static inline uint64_t variable_length(const struct variable *variable)
 {

@@ -1,7 +1,6 @@
 #include "archive/container/conventions.h"
 
 #include "base/integers.h"
-#include "codec/rounding.h"
 
 #include <fnmatch.h>
 #include <limits.h>
@@ -119,10 +118,10 @@ static size_t numbers_of(const struct variable *variable, const char *name,
 
 bool haul_conventions_add_fill(struct haul_settings *settings, enum haul_type type, double fill)
 {
-    fill = to_type(fill, haul_type_size(type));
+    fill = round_to_type(type, fill);
     bool needless = !isfinite(fill);
     for (unsigned index = 0; index < settings->fill_count; index++)
-        needless |= to_type(settings->fills[index], haul_type_size(type)) == fill;
+        needless |= round_to_type(type, settings->fills[index]) == fill;
     if (!needless && settings->fill_count == HAUL_MAX_FILLS)
         return false;
     if (!needless)
@@ -152,7 +151,8 @@ bool haul_conventions_declare(const struct variable *variable, struct haul_setti
                                           "fill_value", "FillValue"};
     enum haul_type type = variable->array.type;
     declare_range(variable, settings);
-    bool fits = !variable->has_fill || haul_conventions_add_fill(settings, type, variable->fill);
+    double blank = (double)load_number(type, variable->array.big_endian, variable->blank);
+    bool fits = !variable->has_fill || haul_conventions_add_fill(settings, type, blank);
     for (size_t at = 0; at < sizeof markers / sizeof *markers; at++) {
         double numbers[MAX_ATTRIBUTE_NUMBERS];
         size_t count = numbers_of(variable, markers[at], numbers);
@@ -167,4 +167,11 @@ double haul_conventions_scale(const struct variable *variable)
 {
     double numbers[MAX_ATTRIBUTE_NUMBERS];
     return numbers_of(variable, "scale_factor", numbers) == 1 ? numbers[0] : 1;
+}
+
+bool haul_conventions_flip_sign(const struct variable *variable)
+{
+    enum kind kind = kind_of(variable->array.type);
+    return holds_integers(variable->array.type) &&
+           matches(kind == KIND_SIGNED ? "true" : "false", text_of(variable, "_Unsigned"));
 }

@@ -17,4 +17,7 @@ bool haul_conventions_add_fill(struct haul_settings *settings, enum haul_type ty
 /* What readers multiply the stored values by. */
 double haul_conventions_scale(const struct variable *variable);
 
+/* Whether readers take its signed integers for unsigned ones, or the reverse. */
+bool haul_conventions_flip_sign(const struct variable *variable);
+
 #endif

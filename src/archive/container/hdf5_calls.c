@@ -1,6 +1,7 @@
 #include "archive/container/hdf5_calls.h"
 
 #include "base/error.h"
+#include "filter/type.h"
 
 #include <shorthaul/hdf5.h>
 
@@ -10,6 +11,10 @@
 
 /* Global, as HDF5's handler is. Empty until a call fails. */
 static char cause[HAUL_MESSAGE_CAPACITY / 2];
+
+/* HDF5 as the filter sees it, so that the two agree on every type. */
+static struct host host;
+static bool has_host;
 
 /* The innermost entry is the most exact, unless it is only a step in the search for a plugin. */
 static herr_t take_entry(unsigned depth, const H5E_error2_t *entry, void *context)
@@ -40,6 +45,7 @@ void haul_hdf5_start(void)
     nc_initialize(); /* which would later replace the handler */
     H5Eset_auto2(H5E_DEFAULT, remember_failure, NULL);
     H5Zregister(haul_hdf5_filter_class());
+    has_host = haul_host_find((const void *)H5Zregister, &host);
 }
 
 bool haul_hdf5_failed(void)
@@ -59,10 +65,15 @@ enum haul_status haul_hdf5_check(const char *file, const char *object, struct ha
                      lacks_plugin ? "; add the folder of its plugin to HDF5_PLUGIN_PATH" : "");
 }
 
-void haul_hdf5_release(const hid_t *identifier)
+void haul_hdf5_release(const hid_t *handle)
 {
-    if (*identifier > 0 && !haul_hdf5_failed())
-        H5Idec_ref(*identifier);
+    if (*handle > 0 && !haul_hdf5_failed())
+        H5Idec_ref(*handle);
+}
+
+bool haul_hdf5_read_type(hid_t type, struct haul_array *array)
+{
+    return has_host && haul_filter_read_type(&host, type, array);
 }
 
 haddr_t haul_hdf5_address(hid_t object)

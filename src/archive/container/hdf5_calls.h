@@ -5,7 +5,7 @@
 #ifndef HAUL_ARCHIVE_HDF5_CALLS_H
 #define HAUL_ARCHIVE_HDF5_CALLS_H
 
-#include "archive/container/slab.h"
+#include "archive/slab.h"
 
 #include <hdf5.h>
 
@@ -20,7 +20,10 @@ enum haul_status haul_hdf5_check(const char *file, const char *object, struct ha
 /* Declares an identifier that is closed at the end of its block. After a failure it stays open,
  * since HDF5 can crash in closing what it could not write; the process is about to end. */
 #define SCOPED __attribute__((cleanup(haul_hdf5_release))) const hid_t
-void haul_hdf5_release(const hid_t *identifier);
+void haul_hdf5_release(const hid_t *handle);
+
+/* Sets the type and the byte order of `array`, if the codec has `type`. */
+bool haul_hdf5_read_type(hid_t type, struct haul_array *array);
 
 haddr_t haul_hdf5_address(hid_t object);
 

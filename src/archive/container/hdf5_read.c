@@ -99,15 +99,10 @@ static void describe_values(hid_t dataset, struct variable *variable)
         array->shape[array->rank] = shape[array->rank];
     variable->size = (uint64_t)H5Sget_simple_extent_npoints(space) * H5Tget_size(type);
     variable->stored_size = H5Dget_storage_size(dataset);
-    variable->is_numeric = is_numeric(type) && H5Sget_simple_extent_type(space) != H5S_NULL;
-    const hid_t floats[] = {H5T_IEEE_F32LE, H5T_IEEE_F32BE, H5T_IEEE_F64LE, H5T_IEEE_F64BE};
-    for (size_t index = 0; index < sizeof floats / sizeof *floats; index++) {
-        if (!variable->is_numeric || H5Tequal(type, floats[index]) <= 0)
-            continue;
-        variable->is_float = true;
-        array->type = H5Tget_size(type) == sizeof(float) ? HAUL_F32 : HAUL_F64;
-        array->big_endian = H5Tget_order(type) == H5T_ORDER_BE;
-    }
+    if (H5Sget_simple_extent_type(space) == H5S_NULL)
+        return;
+    variable->is_typed = haul_hdf5_read_type(type, array);
+    variable->is_numeric = variable->is_typed || is_numeric(type);
 }
 
 static bool has_chunk(hid_t dataset, const struct slab *slab)
@@ -160,6 +155,7 @@ static void describe_chunks(hid_t dataset, hid_t creation, struct variable *vari
     if (variable->stored_size > 0)
         H5Dget_num_chunks(dataset, space, &stored);
     variable->is_sparse = stored < whole;
+    variable->is_encoded = H5Pget_nfilters(creation) > 0;
     /* HDF5 counts from the first chunk to find each, so a list takes about stored^2 steps. */
     if (stored > 0 && stored < whole / stored)
         list_written(dataset, space, stored, variable);
@@ -186,9 +182,10 @@ static void describe_storage(hid_t dataset, struct variable *variable)
         describe_chunks(dataset, creation, variable);
     H5D_fill_value_t by_whom = H5D_FILL_VALUE_UNDEFINED;
     H5Pfill_value_defined(creation, &by_whom);
-    variable->has_fill = variable->is_float && by_whom == H5D_FILL_VALUE_USER_DEFINED;
+    variable->has_fill = variable->is_typed && by_whom == H5D_FILL_VALUE_USER_DEFINED;
+    SCOPED type = H5Dget_type(dataset);
     if (variable->has_fill)
-        H5Pget_fill_value(creation, H5T_NATIVE_DOUBLE, &variable->fill);
+        H5Pget_fill_value(creation, type, variable->blank);
 }
 
 static bool is_bare_dimension(hid_t dataset)
@@ -238,7 +235,7 @@ static herr_t list_object(hid_t root, const char *path, const H5O_info_t *info, 
     H5Aiterate2(dataset, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, list_attribute, variable);
     const struct attribute *class = haul_variable_attribute(variable, "CLASS");
     variable->is_coordinate = class && class->text && strcmp(class->text, "DIMENSION_SCALE") == 0;
-    variable->is_coordinate |= variable->is_float && is_axis_of_group(root, path);
+    variable->is_coordinate |= variable->is_typed && is_axis_of_group(root, path);
     return haul_hdf5_failed() ? -1 : 0;
 }
 
@@ -272,7 +269,7 @@ static enum haul_status read_slab(struct container *container, const struct vari
 {
     hid_t dataset = open_dataset(container, variable);
     SCOPED type = H5Dget_type(dataset);
-    haul_hdf5_transfer(dataset, variable->is_float ? type : H5T_NATIVE_DOUBLE, slab, values, false);
+    haul_hdf5_transfer(dataset, variable->is_typed ? type : H5T_NATIVE_DOUBLE, slab, values, false);
     return haul_hdf5_check(container->name, variable->name, error);
 }
 

@@ -2,6 +2,7 @@
 #include "archive/container/chunks.h"
 #include "archive/container/classic.h"
 #include "archive/container/comparison.h"
+#include "archive/container/conventions.h"
 #include "archive/container/hdf5_copy.h"
 #include "archive/container/neighbours.h"
 #include "archive/convert.h"
@@ -18,21 +19,22 @@ struct job {
     const struct haul_request *request; /* NULL to decompress */
     struct haul_output *output;
     void (*remark)(const char *text); /* NULL unless the output is a container */
-    bool caches_chunks;
+    bool as_stream;
     struct container source;
     struct treatment *treatments;
 };
 
 static enum haul_status plan(struct job *job, struct haul_error *error)
 {
-    HAUL_TRY(haul_container_open(&job->source, job->input, job->caches_chunks, error));
+    bool cuts_chunks = job->as_stream || (job->request && job->request->settings.tile_shape[2]);
+    HAUL_TRY(haul_container_open(&job->source, job->input, cuts_chunks, error));
     HAUL_TRY(haul_neighbours_check(&job->source, job->output, job->remark, error));
     job->treatments = calloc(job->source.variable_count + 1, sizeof *job->treatments);
     if (!job->treatments)
         return out_of_memory(error);
     if (job->request)
-        return haul_treat_for_compression(job->codec, &job->source, job->request, job->treatments,
-                                          error);
+        return haul_treat_for_compression(job->codec, &job->source, job->request, !job->as_stream,
+                                          job->treatments, error);
     haul_treat_for_decompression(&job->source, job->treatments);
     return HAUL_OK;
 }
@@ -72,8 +74,7 @@ static enum haul_status write_stream(struct job *job, struct haul_error *error)
     const struct haul_settings *settings =
         &job->treatments[variable - job->source.variables].settings;
     uint64_t shape[MAX_AXES];
-    for (size_t axis = 0; axis < MAX_AXES; axis++)
-        shape[axis] = 1;
+    haul_slab_of_one_value(shape);
     haul_slab_grow(&variable->array, ORDERED_SLAB_SIZE / haul_type_size(variable->array.type),
                    shape);
     struct haul_encoder *encoder;
@@ -101,8 +102,7 @@ static enum haul_status extract(struct haul_codec *codec, const struct haul_read
 {
     struct haul_request alone = *request;
     alone.has_bound = false;
-    return run((struct job){codec, input, &alone, output, .caches_chunks = true}, write_stream,
-               error);
+    return run((struct job){codec, input, &alone, output, .as_stream = true}, write_stream, error);
 }
 
 static enum haul_status decompress(const struct haul_reader *input,
@@ -137,6 +137,29 @@ static enum haul_status describe(const struct haul_reader *input, bool verify,
     return status;
 }
 
+static enum haul_status sample_main(struct container *container, const struct haul_request *request,
+                                    struct haul_sample *sample, struct haul_error *error)
+{
+    const struct variable *variable;
+    HAUL_TRY(haul_treat_find_main(container, request, &variable, error));
+    if (!haul_conventions_declare(variable, &sample->settings))
+        return haul_fail(error, HAUL_BAD_INPUT, "%s: %s has too many fill values for a bound",
+                         container->name, variable->name);
+    return haul_container_sample(container, variable, HAUL_SAMPLE_SIZE, sample, error);
+}
+
+static enum haul_status take_sample(const struct haul_reader *input,
+                                    const struct haul_request *request, struct haul_sample *sample,
+                                    struct haul_error *error)
+{
+    struct container container;
+    enum haul_status status = haul_container_open(&container, input, false, error);
+    if (status == HAUL_OK)
+        status = sample_main(&container, request, sample, error);
+    haul_container_close(&container);
+    return status;
+}
+
 static enum haul_status compare(const struct haul_reader inputs[2],
                                 const struct haul_request *request, struct haul_snapshot *snapshot,
                                 struct haul_listener listener, struct haul_error *error)
@@ -153,4 +176,5 @@ static enum haul_status compare(const struct haul_reader inputs[2],
     return status;
 }
 
-const struct haul_containers haul_containers = {compress, extract, decompress, describe, compare};
+const struct haul_containers haul_containers = {compress, extract,     decompress,
+                                                describe, take_sample, compare};

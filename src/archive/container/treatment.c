@@ -1,8 +1,10 @@
 #include "archive/container/treatment.h"
 
 #include "archive/container/conventions.h"
+#include "archive/container/target.h"
 #include "codec/plan.h"
 #include "filter/parameters.h"
+#include "terms/names.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,6 +18,7 @@ struct planner {
     struct haul_codec *codec;
     struct container *container;
     const struct haul_request *request;
+    bool in_chunks;
 };
 
 static void remark(const struct planner *planner, const struct variable *variable, const char *text)
@@ -37,6 +40,32 @@ static struct treatment keep(const struct variable *variable)
     return treatment;
 }
 
+/* The least that a reader can fetch is a chunk, so that is what a tile means here. */
+static void adopt_tile(const struct haul_array *array, const uint64_t tile[AXES], uint64_t *chunk)
+{
+    haul_slab_of_one_value(chunk);
+    for (unsigned axis = array->rank, left = AXES; axis-- > 0 && left > 0;)
+        if (array->shape[axis] > 1)
+            chunk[axis] = larger(smaller(tile[--left], array->shape[axis]), 1);
+}
+
+static void choose_chunk(struct treatment *treatment)
+{
+    const struct variable *variable = treatment->variable;
+    struct haul_settings *settings = &treatment->settings;
+    bool is_free = !variable->is_sparse || variable->stored_size == 0;
+    if (is_free && settings->tile_shape[COLUMNS]) {
+        adopt_tile(&variable->array, settings->tile_shape, treatment->chunk);
+    } else if (is_free && settings->preset == HAUL_SMALL) {
+        memcpy(treatment->chunk, variable->chunk, sizeof treatment->chunk);
+        if (!variable->is_encoded)
+            haul_slab_of_one_value(treatment->chunk);
+        haul_slab_thicken(&variable->array, THICK_SLAB_SIZE / haul_type_size(variable->array.type),
+                          treatment->chunk);
+    }
+    memset(settings->tile_shape, 0, sizeof settings->tile_shape);
+}
+
 /* ---- Bounds ---- */
 
 struct surveying {
@@ -54,8 +83,8 @@ static enum haul_status survey_slab(void *context, const struct slab *slab, void
     return HAUL_OK;
 }
 
-/* Makes the bound absolute, unless it finds what seems an undeclared fill: then `*suspect` is that,
- * and otherwise NaN. */
+/* Makes a relative bound absolute, unless it finds what seems an undeclared fill: then `*suspect`
+ * is that, and otherwise NaN. */
 static enum haul_status survey(const struct planner *planner, struct treatment *treatment,
                                double *suspect, struct haul_error *error)
 {
@@ -65,13 +94,13 @@ static enum haul_status survey(const struct planner *planner, struct treatment *
     HAUL_TRY(haul_survey_create(planner->codec, &variable->array, settings, &job.survey, error));
     enum haul_status status = haul_container_visit(planner->container, variable, treatment->chunk,
                                                    true, survey_slab, &job, error);
-    if (status == HAUL_OK && !haul_survey_suspect(job.survey, suspect)) {
+    if (status == HAUL_OK && !haul_survey_suspect(job.survey, suspect))
+        *suspect = NAN;
+    if (status == HAUL_OK && isnan(*suspect) && settings->mode == HAUL_RELATIVE) {
         struct haul_array seen = {variable->array.type, .rank = 1, .shape = {job.length}};
         struct plan plan;
-        *suspect = NAN;
         status = haul_plan_make(&seen, settings, job.survey, &plan, error);
-        settings->bound = status == HAUL_OK ? plan.info.absolute_bound : 0;
-        settings->mode = settings->bound > 0 ? HAUL_ABSOLUTE : HAUL_LOSSLESS;
+        *settings = with_absolute_bound(settings, status == HAUL_OK ? plan.info.absolute_bound : 0);
     }
     haul_survey_destroy(job.survey);
     return status;
@@ -83,7 +112,8 @@ static enum haul_status make_absolute(const struct planner *planner, struct trea
                                       bool *fits, struct haul_error *error)
 {
     const struct variable *variable = treatment->variable;
-    while (*fits && treatment->settings.mode == HAUL_RELATIVE) {
+    enum haul_mode mode = treatment->settings.mode;
+    while (*fits && (mode == HAUL_RELATIVE || is_target(mode))) {
         double suspect;
         HAUL_TRY(survey(planner, treatment, &suspect, error));
         if (isnan(suspect))
@@ -95,21 +125,33 @@ static enum haul_status make_absolute(const struct planner *planner, struct trea
         remark(planner, variable, text);
         *fits = haul_conventions_add_fill(&treatment->settings, variable->array.type, suspect);
     }
-    return HAUL_OK;
+    if (!*fits || !is_target(mode))
+        return HAUL_OK;
+    return haul_target_meet(planner->codec, planner->container, treatment, planner->in_chunks,
+                            error);
 }
 
 /* Keeps only the fills that the filter needs. False if it has no room for them. */
 static bool write_parameters(struct treatment *treatment)
 {
     const struct haul_settings *all = &treatment->settings;
-    struct haul_settings settings = *all;
-    settings.fill_count = 0;
+    struct haul_filter filter = {.settings = *all};
+    filter.settings.fill_count = 0;
+    filter.settings.rewritable = is_rewritable(all);
     for (unsigned index = 0; index < all->fill_count; index++)
-        if (haul_filter_declare_fill(&settings, treatment->variable->array.type, all->fills[index],
-                                     NULL) != HAUL_OK)
+        if (haul_filter_declare_fill(&filter.settings, treatment->variable->array.type,
+                                     all->fills[index], NULL) != HAUL_OK)
             return false;
-    return haul_hdf5_parameters(&settings, treatment->parameters, &treatment->parameter_count,
-                                NULL) == HAUL_OK;
+    return haul_filter_write(&filter, treatment->parameters, &treatment->parameter_count, NULL) ==
+           HAUL_OK;
+}
+
+static void keep_exactly(struct treatment *treatment)
+{
+    struct haul_settings *settings = &treatment->settings;
+    *settings = with_absolute_bound(settings, 0);
+    settings->fill_count = 0;
+    settings->has_valid_range = false;
 }
 
 static enum haul_status settle_bound(const struct planner *planner, struct treatment *treatment,
@@ -117,8 +159,14 @@ static enum haul_status settle_bound(const struct planner *planner, struct treat
 {
     const struct variable *variable = treatment->variable;
     struct haul_settings *settings = &treatment->settings;
+    if (planner->in_chunks)
+        choose_chunk(treatment);
     enum haul_status status = haul_settings_check(settings, variable->array.type, error);
     HAUL_TRY(haul_container_blame(planner->container, variable, status, error));
+    if (settings->bound > 0 && haul_conventions_flip_sign(variable)) {
+        remark(planner, variable, "_Unsigned changes its values, so it is kept exactly");
+        keep_exactly(treatment);
+    }
     /* An absolute bound holds of the stored values, and of those that a reader scales them to. */
     double scale = fabs(haul_conventions_scale(variable));
     if (settings->mode == HAUL_ABSOLUTE && scale > 1)
@@ -126,31 +174,38 @@ static enum haul_status settle_bound(const struct planner *planner, struct treat
     bool fits = settings->bound == 0 || haul_conventions_declare(variable, settings);
     if (settings->bound > 0)
         HAUL_TRY(make_absolute(planner, treatment, &fits, error));
-    if (settings->bound > 0 && fits && write_parameters(treatment))
+    if (settings->bound > 0 && fits && (!planner->in_chunks || write_parameters(treatment)))
         return HAUL_OK;
     if (settings->bound > 0)
         remark(planner, variable, "it has too many fill values for a bound, so it is kept exactly");
-    *settings = (struct haul_settings){.preset = settings->preset};
-    return haul_hdf5_parameters(settings, treatment->parameters, &treatment->parameter_count,
-                                error);
+    keep_exactly(treatment);
+    write_parameters(treatment);
+    return HAUL_OK;
 }
 
 /* ---- Which variables ---- */
 
-static enum haul_status apply_choice(const struct planner *planner,
-                                     const struct haul_choice *choice, struct treatment *treatments,
-                                     struct haul_error *error)
+static enum haul_status find_chosen(const struct container *container, const char *name,
+                                    const struct variable **chosen, struct haul_error *error)
 {
-    const struct container *container = planner->container;
-    const struct variable *variable;
-    HAUL_TRY(haul_container_find(container, choice->name, &variable, error));
-    const char *obstacle = !variable->is_float         ? "it is not f32 or f64"
+    HAUL_TRY(haul_container_find(container, name, chosen, error));
+    const struct variable *variable = *chosen;
+    const char *obstacle = !variable->is_typed         ? "its values are not " KNOWN_TYPES
                            : variable->array.rank == 0 ? "it is a single value"
                            : variable->is_elsewhere    ? "its values lie in other files"
                                                        : NULL;
     if (obstacle)
         return haul_fail(error, HAUL_BAD_INPUT, "%s: %s cannot be compressed: %s", container->name,
                          variable->name, obstacle);
+    return HAUL_OK;
+}
+
+static enum haul_status apply_choice(const struct container *container,
+                                     const struct haul_choice *choice, struct treatment *treatments,
+                                     struct haul_error *error)
+{
+    const struct variable *variable;
+    HAUL_TRY(find_chosen(container, choice->name, &variable, error));
     struct treatment *treatment = &treatments[variable - container->variables];
     treatment->action = COMPRESS;
     if (choice->has_bound) {
@@ -170,8 +225,8 @@ static enum haul_status choose_data_variables(const struct container *container,
     haul_conventions_find_exact(container, exact);
     for (size_t index = 0; index < container->variable_count; index++) {
         const struct variable *variable = &container->variables[index];
-        if (variable->is_float && !exact[index] && !variable->is_elsewhere &&
-            variable->size >= SMALLEST_WORTHWHILE)
+        if (variable->is_typed && !holds_integers(variable->array.type) && !exact[index] &&
+            !variable->is_elsewhere && variable->size >= SMALLEST_WORTHWHILE)
             treatments[index].action = COMPRESS;
     }
     free(exact);
@@ -179,18 +234,21 @@ static enum haul_status choose_data_variables(const struct container *container,
 }
 
 enum haul_status haul_treat_for_compression(struct haul_codec *codec, struct container *container,
-                                            const struct haul_request *request,
+                                            const struct haul_request *request, bool in_chunks,
                                             struct treatment *treatments, struct haul_error *error)
 {
-    const struct planner planner = {codec, container, request};
-    HAUL_TRY(haul_settings_check(&request->settings, HAUL_F64, error));
+    const struct planner planner = {codec, container, request, in_chunks};
+    struct haul_settings general = request->settings;
+    memset(general.tile_shape, 0,
+           sizeof general.tile_shape); /* a chunk may be larger than a tile */
+    HAUL_TRY(haul_settings_check(&general, HAUL_F64, error));
     for (size_t index = 0; index < container->variable_count; index++) {
         treatments[index] = keep(&container->variables[index]);
         treatments[index].settings = request->settings;
     }
     bool only_those_named = !request->has_bound;
     for (size_t index = 0; index < request->choice_count; index++) {
-        HAUL_TRY(apply_choice(&planner, &request->choices[index], treatments, error));
+        HAUL_TRY(apply_choice(container, &request->choices[index], treatments, error));
         only_those_named |= !request->choices[index].has_bound;
     }
     if (!only_those_named)
@@ -199,6 +257,28 @@ enum haul_status haul_treat_for_compression(struct haul_codec *codec, struct con
         if (treatments[index].action == COMPRESS)
             HAUL_TRY(settle_bound(&planner, &treatments[index], error));
     return HAUL_OK;
+}
+
+enum haul_status haul_treat_find_main(const struct container *container,
+                                      const struct haul_request *request,
+                                      const struct variable **variable, struct haul_error *error)
+{
+    if (request->choice_count > 0)
+        return find_chosen(container, request->choices->name, variable, error);
+    struct treatment *treatments = calloc(container->variable_count + 1, sizeof *treatments);
+    enum haul_status status =
+        treatments ? choose_data_variables(container, treatments, error) : out_of_memory(error);
+    *variable = NULL;
+    for (size_t index = 0; status == HAUL_OK && index < container->variable_count; index++)
+        if (treatments[index].action == COMPRESS &&
+            (!*variable || container->variables[index].size > (*variable)->size))
+            *variable = &container->variables[index];
+    free(treatments);
+    if (status != HAUL_OK || *variable)
+        return status;
+    return haul_fail(error, HAUL_BAD_INPUT,
+                     "%s has no data variable of floats; name a variable with --var",
+                     container->name);
 }
 
 void haul_treat_for_decompression(const struct container *container, struct treatment *treatments)

@@ -18,15 +18,21 @@ struct treatment {
     enum action action;
     uint64_t chunk[MAX_AXES];
     /* To compress: */
-    struct haul_settings settings;                 /* with an absolute bound or none */
+    struct haul_settings settings;                 /* with a bound that needs no search */
     unsigned parameters[HAUL_HDF5_MAX_PARAMETERS]; /* the same, for the filter */
     size_t parameter_count;
 };
 
-/* Both fill one treatment for each variable. A relative bound reads the variable for its range. */
+/* Both fill one treatment for each variable. A relative bound or a target reads the variable.
+ * Without `in_chunks`, the values are to become one stream. */
 enum haul_status haul_treat_for_compression(struct haul_codec *codec, struct container *container,
-                                            const struct haul_request *request,
+                                            const struct haul_request *request, bool in_chunks,
                                             struct treatment *treatments, struct haul_error *error);
 void haul_treat_for_decompression(const struct container *container, struct treatment *treatments);
+
+/* The first variable that the request names, or else the largest that would be compressed. */
+enum haul_status haul_treat_find_main(const struct container *container,
+                                      const struct haul_request *request,
+                                      const struct variable **variable, struct haul_error *error);
 
 #endif

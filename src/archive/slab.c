@@ -1,4 +1,4 @@
-#include "archive/container/slab.h"
+#include "archive/slab.h"
 
 #include "base/integers.h"
 
@@ -50,11 +50,17 @@ void haul_slab_seek(struct slab *slab, uint64_t number)
     measure(slab);
 }
 
+static size_t length_of(const struct haul_array *array, const uint64_t *shape)
+{
+    size_t length = 1;
+    for (unsigned axis = 0; axis < array->rank; axis++)
+        length *= shape[axis];
+    return length;
+}
+
 size_t haul_slab_grow(const struct haul_array *array, size_t length, uint64_t shape[MAX_AXES])
 {
-    size_t total = 1;
-    for (unsigned axis = 0; axis < array->rank; axis++)
-        total *= shape[axis];
+    size_t total = length_of(array, shape);
     for (unsigned axis = array->rank; axis-- > 0;) {
         size_t units = divide_up(array->shape[axis], shape[axis]);
         if (units <= 1)
@@ -67,6 +73,57 @@ size_t haul_slab_grow(const struct haul_array *array, size_t length, uint64_t sh
             break;
     }
     return total;
+}
+
+/* An axis along which a slab is cut to size. */
+struct cut {
+    unsigned axis;
+    size_t unit, units, parts;
+    size_t weight; /* its wanted length is inversely proportional to this */
+};
+
+static size_t part_length(const struct haul_array *array, const struct cut *cut)
+{
+    return smaller(cut->unit * divide_up(cut->units, cut->parts), array->shape[cut->axis]);
+}
+
+/* The axis that is longest for its weight, among those that can be cut again; or NULL. */
+static struct cut *next_cut(struct cut *cuts, size_t count, const uint64_t *shape)
+{
+    struct cut *next = NULL;
+    for (struct cut *cut = cuts; cut < cuts + count; cut++)
+        if (cut->parts < cut->units &&
+            (!next || shape[cut->axis] * cut->weight > shape[next->axis] * next->weight))
+            next = cut;
+    return next;
+}
+
+size_t haul_slab_thicken(const struct haul_array *array, size_t length, uint64_t shape[MAX_AXES])
+{
+    /* Long rows are quicker to read and to code: a million values come out as 32 x 128 x 256. */
+    static const size_t weights[] = {1, 2, 8};
+    struct cut cuts[sizeof weights / sizeof *weights];
+    size_t count = 0;
+    for (unsigned axis = array->rank; axis-- > 0 && count < sizeof cuts / sizeof *cuts;) {
+        if (array->shape[axis] <= 1)
+            continue;
+        size_t units = divide_up(array->shape[axis], shape[axis]);
+        cuts[count] = (struct cut){axis, shape[axis], units, 1, weights[count]};
+        shape[axis] = larger(shape[axis], array->shape[axis]);
+        count++;
+    }
+    for (struct cut *cut;
+         length_of(array, shape) > length && (cut = next_cut(cuts, count, shape));) {
+        cut->parts += 1 + cut->parts / 16;
+        shape[cut->axis] = part_length(array, cut);
+    }
+    return haul_slab_grow(array, length, shape);
+}
+
+void haul_slab_of_one_value(uint64_t shape[MAX_AXES])
+{
+    for (unsigned axis = 0; axis < MAX_AXES; axis++)
+        shape[axis] = 1;
 }
 
 size_t haul_slab_row_position(const struct slab *slab, size_t row, const uint64_t *shape,
