@@ -1,21 +1,38 @@
 #include "shim.h"
 
 #include "base/error.h"
+#include "terms/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+static enum haul_status read_tile(const struct haul_fortran_options *options, uint64_t tile[3],
+                                  struct haul_error *error)
+{
+    bool is_sound = options->tile_rank <= 3;
+    for (int axis = 0; axis < 3 && options->tile_rank > 0; axis++) {
+        is_sound &= options->tile[axis] > 0;
+        tile[2 - axis] = (uint64_t)options->tile[axis];
+    }
+    return is_sound ? HAUL_OK
+                    : haul_fail(error, HAUL_BAD_ARGUMENT, "tile needs up to 3 positive extents");
+}
+
 static enum haul_status settings_from(const struct haul_fortran_options *options,
                                       struct haul_settings *settings, struct haul_error *error)
 {
-    *settings = (struct haul_settings){.fill_count = options->has_fill, .fills = {options->fill}};
-    if (options->has_absolute && options->has_relative)
-        return haul_fail(error, HAUL_BAD_ARGUMENT, "give abs or rel, not both");
-    if (options->has_absolute || options->has_relative) {
-        settings->mode = options->has_absolute ? HAUL_ABSOLUTE : HAUL_RELATIVE;
-        settings->bound = options->has_absolute ? options->absolute : options->relative;
-    }
-    return HAUL_OK;
+    *settings = (struct haul_settings){.mode = options->mode,
+                                       .bound = options->bound,
+                                       .fill_count = options->has_fill,
+                                       .fills = {options->fill},
+                                       .rewritable = options->rewritable};
+    if (options->mode_count > 1)
+        return haul_fail(error, HAUL_BAD_ARGUMENT,
+                         "give at most one of abs, rel, pointwise, psnr and ratio");
+    if (!find_preset(options->preset, &settings->preset))
+        return haul_fail(error, HAUL_BAD_ARGUMENT, "preset is fast or small, not '%s'",
+                         options->preset);
+    return read_tile(options, settings->tile_shape, error);
 }
 
 static enum haul_status array_from(const struct haul_fortran_layout *layout,
@@ -42,6 +59,16 @@ static struct haul_fortran_layout layout_of(const struct haul_array *array)
         layout.shape[axis] =
             (int64_t)array->shape[array->fortran_order ? axis : array->rank - 1 - axis];
     return layout;
+}
+
+static enum haul_status inspect_reals(const void *stream, size_t stream_size,
+                                      struct haul_info *info, struct haul_error *error)
+{
+    HAUL_TRY(haul_inspect(stream, stream_size, info, error));
+    if (info->array.type == HAUL_F32 || info->array.type == HAUL_F64)
+        return HAUL_OK;
+    return haul_fail(error, HAUL_BAD_INPUT, "the stream holds %s, not real32 or real64",
+                     haul_type_name(info->array.type));
 }
 
 static enum haul_status check_layout(const struct haul_fortran_layout *stored,
@@ -111,7 +138,7 @@ enum haul_status haul_fortran_inspect(const void *stream, size_t stream_size,
                                       struct haul_fortran_layout *layout, struct haul_error *error)
 {
     struct haul_info info;
-    HAUL_TRY(haul_inspect(stream, stream_size, &info, error));
+    HAUL_TRY(inspect_reals(stream, stream_size, &info, error));
     *layout = layout_of(&info.array);
     return HAUL_OK;
 }
@@ -121,7 +148,7 @@ enum haul_status haul_fortran_decompress(const void *stream, size_t stream_size,
                                          int threads, struct haul_error *error)
 {
     struct haul_info info;
-    HAUL_TRY(haul_inspect(stream, stream_size, &info, error));
+    HAUL_TRY(inspect_reals(stream, stream_size, &info, error));
     struct haul_fortran_layout stored = layout_of(&info.array);
     HAUL_TRY(check_layout(&stored, layout, error));
 

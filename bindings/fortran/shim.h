@@ -5,6 +5,8 @@
 
 #include <shorthaul/hdf5.h>
 
+#define HAUL_FORTRAN_NAME_CAPACITY 32
+
 /* An array as Fortran declares it: the first axis varies fastest. */
 struct haul_fortran_layout {
     int value_size;
@@ -14,8 +16,12 @@ struct haul_fortran_layout {
 
 /* A call's optional arguments. */
 struct haul_fortran_options {
-    double absolute, relative, fill;
-    bool has_absolute, has_relative, has_fill;
+    int mode, mode_count; /* the last of the bounds given, and their number */
+    double bound, fill;
+    bool has_fill, rewritable;
+    char preset[HAUL_FORTRAN_NAME_CAPACITY]; /* ends with a null */
+    int tile_rank;                           /* the extents given, of which only 3 are kept */
+    int tile[3]; /* the fastest axis first, and 1 for one that is left out */
 };
 
 /* The caller gives `*stream` to free(), after a failure too. */
@@ -25,7 +31,8 @@ HAUL_API enum haul_status haul_fortran_compress(const struct haul_fortran_layout
                                                 int threads, void **stream, size_t *stream_size,
                                                 struct haul_error *error);
 
-/* The axes of a stream in C's order come reversed, as they do from netCDF and HDF5. */
+/* Refuses a stream that is not of f32 or f64. The axes of one in C's order come reversed, as they
+ * do from netCDF and HDF5. */
 HAUL_API enum haul_status haul_fortran_inspect(const void *stream, size_t stream_size,
                                                struct haul_fortran_layout *layout,
                                                struct haul_error *error);

@@ -19,7 +19,9 @@ module shorthaul
     integer, parameter, public :: haul_hdf5_filter = 40840
 
     integer, parameter :: haul_max_rank = 64, haul_message_capacity = 1024, &
-        haul_hdf5_max_parameters = 16
+        haul_hdf5_max_parameters = 16, haul_fortran_name_capacity = 32
+    integer, parameter :: haul_lossless = 0, haul_absolute = 1, haul_relative = 2, &
+        haul_pointwise = 3, haul_psnr = 4, haul_ratio = 5
 
     type, bind(c) :: haul_error
         integer(c_int) :: status = haul_ok
@@ -32,12 +34,17 @@ module shorthaul
     end type
 
     type, bind(c) :: haul_fortran_options
-        real(c_double) :: absolute = 0, relative = 0, fill = 0
-        logical(c_bool) :: has_absolute = .false., has_relative = .false., has_fill = .false.
+        integer(c_int) :: mode = haul_lossless, mode_count = 0
+        real(c_double) :: bound = 0, fill = 0
+        logical(c_bool) :: has_fill = .false., rewritable = .false.
+        character(kind=c_char) :: preset(haul_fortran_name_capacity) = c_null_char
+        integer(c_int) :: tile_rank = 0, tile(3) = 0
     end type
 
-    ! call haul_compress(values, stream [, abs | rel] [, fill] [, threads] [, stat] [, errmsg])
-    ! Exact without `abs` or `rel`. Those and `fill` may be of either real kind, or integers.
+    ! call haul_compress(values, stream [, abs | rel | pointwise | psnr | ratio] [, fill]
+    !                    [, preset] [, rewritable] [, tile] [, threads] [, stat] [, errmsg])
+    ! Exact without a bound. A bound and `fill` may be of either real kind, or integers. `preset` is
+    ! "fast" or "small". `tile` has up to three extents, in the order of the array's dimensions.
     interface haul_compress
         module procedure compress_real32, compress_real64
     end interface
@@ -97,28 +104,36 @@ module shorthaul
 
 contains
 
-    subroutine compress_real32(values, stream, abs, rel, fill, threads, stat, errmsg)
+    subroutine compress_real32(values, stream, abs, rel, fill, threads, stat, errmsg, &
+                               pointwise, psnr, ratio, preset, rewritable, tile)
         real(real32), intent(in), contiguous, target :: values(..)
         integer(int8), allocatable, intent(out) :: stream(:)
-        class(*), intent(in), optional :: abs, rel, fill
-        integer, intent(in), optional :: threads
+        class(*), intent(in), optional :: abs, rel, pointwise, psnr, ratio, fill
+        character(*), intent(in), optional :: preset
+        logical, intent(in), optional :: rewritable
+        integer, intent(in), optional :: tile(:), threads
         integer, intent(out), optional :: stat
         character(*), intent(inout), optional :: errmsg
 
         call compress(layout_of(storage_size(values), shape(values, int64)), c_loc(values), &
-                      stream, options_from(abs, rel, fill), threads, stat, errmsg)
+                      stream, options_from(abs, rel, pointwise, psnr, ratio, fill, preset, &
+                                           rewritable, tile), threads, stat, errmsg)
     end subroutine
 
-    subroutine compress_real64(values, stream, abs, rel, fill, threads, stat, errmsg)
+    subroutine compress_real64(values, stream, abs, rel, fill, threads, stat, errmsg, &
+                               pointwise, psnr, ratio, preset, rewritable, tile)
         real(real64), intent(in), contiguous, target :: values(..)
         integer(int8), allocatable, intent(out) :: stream(:)
-        class(*), intent(in), optional :: abs, rel, fill
-        integer, intent(in), optional :: threads
+        class(*), intent(in), optional :: abs, rel, pointwise, psnr, ratio, fill
+        character(*), intent(in), optional :: preset
+        logical, intent(in), optional :: rewritable
+        integer, intent(in), optional :: tile(:), threads
         integer, intent(out), optional :: stat
         character(*), intent(inout), optional :: errmsg
 
         call compress(layout_of(storage_size(values), shape(values, int64)), c_loc(values), &
-                      stream, options_from(abs, rel, fill), threads, stat, errmsg)
+                      stream, options_from(abs, rel, pointwise, psnr, ratio, fill, preset, &
+                                           rewritable, tile), threads, stat, errmsg)
     end subroutine
 
     subroutine decompress_real32(stream, values, threads, stat, errmsg)
@@ -160,17 +175,20 @@ contains
     end subroutine
 
     ! Gives the parameters that go with haul_hdf5_filter, as in h5pset_filter_f.
-    subroutine haul_hdf5_parameters(parameters, abs, fill, stat, errmsg)
+    subroutine haul_hdf5_parameters(parameters, abs, fill, stat, errmsg, pointwise, preset)
         integer, allocatable, intent(out) :: parameters(:)
-        class(*), intent(in), optional :: abs, fill
+        class(*), intent(in), optional :: abs, pointwise, fill
+        character(*), intent(in), optional :: preset
         integer, intent(out), optional :: stat
         character(*), intent(inout), optional :: errmsg
         integer(c_int) :: words(haul_hdf5_max_parameters)
         integer(c_size_t) :: count
         type(haul_error) :: error
+        type(haul_fortran_options) :: options
 
-        if (haul_fortran_hdf5_parameters(options_from(abs, fill=fill), words, count, error) &
-            == haul_ok) parameters = words(:count)
+        options = options_from(abs, pointwise=pointwise, fill=fill, preset=preset)
+        if (haul_fortran_hdf5_parameters(options, words, count, error) == haul_ok) &
+            parameters = words(:count)
         call report(error, stat, errmsg)
     end subroutine
 
@@ -221,16 +239,42 @@ contains
         layout%shape(:size(extents)) = extents
     end function
 
-    type(haul_fortran_options) function options_from(abs, rel, fill) result(options)
-        class(*), intent(in), optional :: abs, rel, fill
+    function options_from(abs, rel, pointwise, psnr, ratio, fill, preset, rewritable, tile) &
+        result(options)
+        class(*), intent(in), optional :: abs, rel, pointwise, psnr, ratio, fill
+        character(*), intent(in), optional :: preset
+        logical, intent(in), optional :: rewritable
+        integer, intent(in), optional :: tile(:)
+        type(haul_fortran_options) :: options
+        character(haul_fortran_name_capacity - 1) :: name
 
-        options%has_absolute = present(abs)
-        options%has_relative = present(rel)
+        call take_bound(options, haul_absolute, abs)
+        call take_bound(options, haul_relative, rel)
+        call take_bound(options, haul_pointwise, pointwise)
+        call take_bound(options, haul_psnr, psnr)
+        call take_bound(options, haul_ratio, ratio)
         options%has_fill = present(fill)
-        if (present(abs)) options%absolute = number(abs)
-        if (present(rel)) options%relative = number(rel)
         if (present(fill)) options%fill = number(fill)
+        name = "fast"
+        if (present(preset)) name = preset
+        options%preset(:len_trim(name)) = transfer(name, options%preset, len_trim(name))
+        if (present(rewritable)) options%rewritable = rewritable
+        if (present(tile)) then
+            options%tile_rank = size(tile)
+            options%tile = reshape(tile, shape(options%tile), pad=[1])
+        end if
     end function
+
+    subroutine take_bound(options, mode, bound)
+        type(haul_fortran_options), intent(inout) :: options
+        integer, intent(in) :: mode
+        class(*), intent(in), optional :: bound
+
+        if (.not. present(bound)) return
+        options%mode = mode
+        options%mode_count = options%mode_count + 1
+        options%bound = number(bound)
+    end subroutine
 
     ! A literal such as 1e-3 is real32 whatever the array is, so numbers are taken in any kind.
     ! Another type is a mistake in the source, which no `stat` could mend.
@@ -247,7 +291,7 @@ contains
         type is (integer(int64))
             number = real(given, c_double)
         class default
-            error stop "shorthaul: abs, rel and fill are real32, real64, int32 or int64"
+            error stop "shorthaul: bounds and fills are real32, real64, int32 or int64"
         end select
     end function
 

@@ -16,6 +16,7 @@ program cases
     select case (name)
     case ("exact"); call exact()
     case ("bounds"); call bounds()
+    case ("modes"); call modes()
     case ("fill"); call fill()
     case ("ranks"); call ranks()
     case ("sections"); call sections()
@@ -71,6 +72,17 @@ contains
         call check_error(1e-3_real64 * (maxval(doubles) - minval(doubles)))
     end subroutine
 
+    subroutine modes()
+        call haul_compress(doubles, stream, pointwise=1d-3, preset="small")
+        call haul_decompress(stream, doubles_back)
+        call check(all(abs(doubles_back - doubles) <= 1d-3 * abs(doubles)), "pointwise")
+        call haul_compress(doubles, stream, psnr=60)
+        call haul_decompress(stream, doubles_back)
+        call check(norm2(doubles_back - doubles) <= 0.2 * sqrt(real(size(doubles))), "psnr")
+        call haul_compress(singles, stream, ratio=10)
+        call check(10 * size(stream) <= 4 * size(singles), "ratio")
+    end subroutine
+
     subroutine fill()
         singles(::7, :, :) = -999.9
         call haul_compress(singles, stream, rel=1e-3, fill=-999.9)
@@ -115,7 +127,11 @@ contains
 
     subroutine failures()
         call haul_compress(singles, stream, abs=1, rel=1, stat=stat, errmsg=message)
-        call check_failure(haul_bad_argument, "not both")
+        call check_failure(haul_bad_argument, "at most one")
+        call haul_compress(singles, stream, preset="best", stat=stat, errmsg=message)
+        call check_failure(haul_bad_argument, "not 'best'")
+        call haul_compress(singles, stream, tile=[8, 0], stat=stat, errmsg=message)
+        call check_failure(haul_bad_argument, "positive extents")
         call check(.not. allocated(stream), "no stream after a failure")
         call haul_compress(singles, stream, threads=-1, stat=stat, errmsg=message)
         call check_failure(haul_bad_argument, "negative")
@@ -156,7 +172,7 @@ contains
         allocate (matrix(extents(1), extents(2)))
         call haul_decompress(stream, matrix)
 
-        call haul_compress(matrix, stream)
+        call haul_compress(matrix, stream, preset="small", rewritable=.true., tile=[3, 2])
         open (newunit=unit, file="out.haul", access="stream", status="new")
         write (unit) stream
         close (unit)

@@ -39,7 +39,9 @@ def cases(root, source, flags, tmp_path_factory):
     return folder / "a.out"
 
 
-@pytest.mark.parametrize("name", ["exact", "bounds", "fill", "ranks", "sections", "failures"])
+@pytest.mark.parametrize(
+    "name", ["exact", "bounds", "modes", "fill", "ranks", "sections", "failures"]
+)
 def test_case(cases, name):
     assert output_of(cases, name) == "passed\n"
 
@@ -65,6 +67,13 @@ def test_streams_pass_to_and_from_the_command(prefix, cases, tmp_path, order, dt
     output_of(cases, "files", cwd=tmp_path)
     output_of(command, "decompress", "out.haul", "-o", "out.npy", cwd=tmp_path)
     assert np.array_equal(np.load(tmp_path / "out.npy"), matrix if order == "F" else matrix.T)
+
+
+def test_a_stream_of_integers_is_refused(prefix, cases, tmp_path):
+    np.save(tmp_path / "in.npy", np.zeros((3, 4), "i8"))
+    command = prefix / "bin/shorthaul"
+    output_of(command, "compress", "in.npy", "-o", "in.haul", "--lossless", cwd=tmp_path)
+    assert "holds i64, not real32 or real64" in attempt(cases, "files", cwd=tmp_path).stderr
 
 
 def layout_assertions(source, folder):
