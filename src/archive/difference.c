@@ -9,6 +9,7 @@
 /* Where doubles hold both arrays exactly, they are widened in blocks that stay in the first-level
  * cache. */
 #define BLOCK_LENGTH 1024
+#define LANES 16
 #define OUT_OF_RANGE (HAUL_DIFFERENCE_MAX_FILLS + 1)
 
 static struct haul_operand operand_of(const struct haul_array *array)
@@ -44,6 +45,13 @@ void haul_difference_declare(struct haul_difference *difference,
     }
 }
 
+static float load_float(const char *bytes)
+{
+    float value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
 static void widen(const struct haul_operand *operand, const char *array, size_t first, size_t count,
                   double *restrict values)
 {
@@ -53,12 +61,12 @@ static void widen(const struct haul_operand *operand, const char *array, size_t 
     /* The common types get loops that the compiler can vectorise. */
     if (operand->type == HAUL_F32 && !big_endian)
         for (size_t i = 0; i < count; i++)
-            values[i] = float_of_bits(load_integer(bytes + i * sizeof(float), sizeof(float)));
+            values[i] = load_float(bytes + i * sizeof(float));
     else if (operand->type == HAUL_F64 && !big_endian)
         memcpy(values, bytes, count * size);
     else
         for (size_t i = 0; i < count; i++)
-            values[i] = (double)load_number(operand->type, big_endian, bytes + i * size);
+            values[i] = (double)load_part(operand->type, big_endian, bytes + i * size, 0);
 }
 
 /* Which of the declared fills `value` is, counting from 1, or OUT_OF_RANGE; 0 if it is valid. */
@@ -150,23 +158,42 @@ static void raise_max_error(struct haul_difference *difference, double error)
     difference->scaled_squares *= shrink * shrink;
 }
 
+/* Each lane keeps its own extremes, so that no comparison waits for the last. */
+struct lanes {
+    double minimum[LANES], maximum[LANES], error[LANES], share[LANES];
+};
+
+/* A share is NaN, and so passed over, for a zero that is kept. */
+INLINE void add_to_lane(struct lanes *lanes, size_t lane, double a, double b)
+{
+    double error = fabs(a - b), share = error / fabs(a);
+    lanes->minimum[lane] = a < lanes->minimum[lane] ? a : lanes->minimum[lane];
+    lanes->maximum[lane] = a > lanes->maximum[lane] ? a : lanes->maximum[lane];
+    lanes->error[lane] = error > lanes->error[lane] ? error : lanes->error[lane];
+    lanes->share[lane] = share > lanes->share[lane] ? share : lanes->share[lane];
+}
+
 static void add_extremes(struct haul_difference *difference, const double *a, const double *b,
                          size_t count)
 {
-    double minimum = difference->minimum, maximum = difference->maximum, largest = 0;
-    double pointwise = difference->max_pointwise_error;
-#pragma omp simd reduction(min : minimum) reduction(max : maximum, largest, pointwise)
-    for (size_t i = 0; i < count; i++) {
-        double error = fabs(a[i] - b[i]);
-        double share = error / fabs(a[i]); /* NaN, and so passed over, for a zero that is kept */
-        minimum = minimum < a[i] ? minimum : a[i];
-        maximum = maximum > a[i] ? maximum : a[i];
-        largest = largest > error ? largest : error;
-        pointwise = share > pointwise ? share : pointwise;
+    struct lanes lanes = {0};
+    for (size_t lane = 0; lane < LANES; lane++) {
+        lanes.minimum[lane] = INFINITY;
+        lanes.maximum[lane] = -INFINITY;
     }
-    difference->minimum = minimum;
-    difference->maximum = maximum;
-    difference->max_pointwise_error = pointwise;
+    for (size_t first = 0; first < count; first += LANES) {
+        size_t length = smaller(count - first, LANES);
+#pragma omp simd
+        for (size_t lane = 0; lane < length; lane++)
+            add_to_lane(&lanes, lane, a[first + lane], b[first + lane]);
+    }
+    double largest = 0;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        difference->minimum = fmin(difference->minimum, lanes.minimum[lane]);
+        difference->maximum = fmax(difference->maximum, lanes.maximum[lane]);
+        difference->max_pointwise_error = fmax(difference->max_pointwise_error, lanes.share[lane]);
+        largest = fmax(largest, lanes.error[lane]);
+    }
     if (largest > 0 && largest >= difference->max_error)
         raise_max_error(difference, round_up(largest, a, b, count));
 }
@@ -212,9 +239,9 @@ static struct wide_value load_wide(const struct haul_operand *operand, const cha
     enum haul_type type = operand->type;
     size_t size = haul_type_size(type);
     const char *bytes = array + index * size;
-    return (struct wide_value){
-        load_number(type, operand->big_endian, bytes),
-        parts_of(type) > 1 ? load_number(type, operand->big_endian, bytes + size / 2) : 0};
+    return (struct wide_value){load_part(type, operand->big_endian, bytes, 0),
+                               parts_of(type) > 1 ? load_part(type, operand->big_endian, bytes, 1)
+                                                  : 0};
 }
 
 static long double modulus(long double real, long double imaginary)

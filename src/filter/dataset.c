@@ -39,8 +39,11 @@ static enum haul_status read_fill(const struct host *host, identifier creation, 
     if (host->get_fill(creation, type, stored) < 0)
         return haul_fail(error, HAUL_BAD_INPUT, "cannot read the dataset's fill value");
     const struct haul_array *chunk = &filter->chunk;
-    double fill = (double)load_number(chunk->type, chunk->big_endian, stored);
-    return haul_filter_declare_fill(&filter->settings, chunk->type, fill, error);
+    for (size_t part = 0; part < parts_of(chunk->type); part++) {
+        double fill = (double)load_part(chunk->type, chunk->big_endian, stored, part);
+        HAUL_TRY(haul_filter_declare_fill(&filter->settings, chunk->type, fill, error));
+    }
+    return HAUL_OK;
 }
 
 enum haul_status haul_filter_adopt_dataset(const struct host *host, identifier creation,

@@ -1,5 +1,4 @@
-/* Between the bytes of a value and the number that they mean. Of a complex type, these take one
- * part. */
+/* Between the bytes of a value and the number that they mean. */
 #ifndef HAUL_TERMS_NUMBERS_H
 #define HAUL_TERMS_NUMBERS_H
 
@@ -44,11 +43,12 @@ static inline double half_of_bits(uint64_t bits)
     return bits >> 15 ? -size : size;
 }
 
-/* Exact for every type. */
-static inline long double load_number(enum haul_type type, bool big_endian, const void *bytes)
+/* Exact for every type. `part` is 0, or 1 for an imaginary part. */
+static inline long double load_part(enum haul_type type, bool big_endian, const char *value,
+                                    size_t part)
 {
     size_t size = haul_type_size(type) / parts_of(type), spare = 64 - 8 * size;
-    uint64_t bits = load_bits(bytes, size, big_endian);
+    uint64_t bits = load_bits(value + part * size, size, big_endian);
     switch (kind_of(type)) {
     case KIND_UNSIGNED:
         return bits;

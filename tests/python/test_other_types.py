@@ -74,3 +74,11 @@ def test_containers_keep_the_bound_through_rewrites(tmp_path, kind, name):
         container.write(box, values)
     assert holds(data, container.read(), BOUND)
     assert not np.array_equal(data, container.read())
+
+
+@pytest.mark.parametrize("kind", [H5py, Zarr2, Zarr3])
+def test_both_parts_of_a_complex_fill_are_exact(tmp_path, kind):
+    container, data, fill = kind(tmp_path), typed_field(TYPES["c64"]), np.complex64(-999 + 7j)
+    container.create(data.shape, data.dtype, data.shape, fill, abs=BOUND, preset="small")
+    container.write(slice(5), data[:5])
+    assert np.all(container.read()[5:] == fill)

@@ -67,4 +67,4 @@ def fill_masked(masked: "np.ma.MaskedArray[Any, Any]", fill: Fill) -> tuple[Arra
             f"the fill_value {marker} also occurs unmasked, so the mask would be lost; "
             "give the array another fill_value"
         )
-    return array, (marker, *parse_fills(fill))
+    return array, parse_fills(marker) + parse_fills(fill)

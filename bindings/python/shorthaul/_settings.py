@@ -60,8 +60,10 @@ def parse_fills(fill: Fill) -> tuple[float, ...]:
         return ()
     if isinstance(fill, float | int | np.floating | np.integer):
         return (float(fill),) if math.isfinite(fill) else ()
-    values = np.asarray(np.real(np.asarray(fill)), np.float64).ravel().tolist()
-    return tuple(dict.fromkeys(filter(math.isfinite, values)))
+    values = np.asarray(fill)
+    if np.iscomplexobj(values):  # the codec knows the fills of each part
+        values = np.array([values.real, values.imag])
+    return tuple(dict.fromkeys(filter(math.isfinite, values.astype(float).ravel().tolist())))
 
 
 def parse_valid_range(valid_range: ValidRange) -> tuple[float, float] | None:

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LONG_ROW_SIZE ((size_t)64 << 10) /* what HDF5 reads at least */
+#define BAND_SIZE ((size_t)64 << 20)
+
 /* Lists double in size whenever their count reaches a power of two. */
 static void *with_room(void *list, size_t count, size_t size)
 {
@@ -169,6 +172,49 @@ bool haul_container_seek_written(struct container *container, const struct varia
     return false;
 }
 
+/* Short rows are slow to read from plain storage. So slabs that lie side by side along the fastest
+ * axis are read together, as a band. */
+struct band {
+    size_t width; /* in slabs; 1 if there is no need for a band */
+    struct slab slab;
+    char *values;
+};
+
+static size_t band_width(const struct variable *variable, const uint64_t *shape, size_t slab_size)
+{
+    unsigned last = variable->array.rank - 1;
+    if (variable->array.rank < 2 || variable->is_encoded || variable->is_sparse || slab_size == 0)
+        return 1;
+    size_t row_size = shape[last] * haul_type_size(variable->array.type);
+    size_t wanted = smaller(divide_up(variable->array.shape[last], shape[last]),
+                            divide_up(LONG_ROW_SIZE, row_size));
+    return larger(smaller(wanted, BAND_SIZE / slab_size), 1);
+}
+
+/* Slabs must come in order. */
+static enum haul_status read_through(struct band *band, struct container *container,
+                                     const struct variable *variable, const struct slab *slab,
+                                     char *values, struct haul_error *error)
+{
+    if (band->width == 1)
+        return container->kind->read(container, variable, slab, values, error);
+    unsigned last = variable->array.rank - 1;
+    size_t value_size = haul_type_size(variable->array.type), length = slab_row_length(slab);
+    size_t span = band->width * slab->shape[last], offset = slab->start[last] % span;
+    size_t rows = slab->length / length;
+    if (offset == 0) {
+        band->slab = *slab;
+        band->slab.count[last] = smaller(span, variable->array.shape[last] - slab->start[last]);
+        band->slab.length = rows * band->slab.count[last];
+        HAUL_TRY(container->kind->read(container, variable, &band->slab, band->values, error));
+    }
+    for (size_t row = 0; row < rows; row++)
+        memcpy(values + row * length * value_size,
+               band->values + (row * band->slab.count[last] + offset) * value_size,
+               length * value_size);
+    return HAUL_OK;
+}
+
 enum haul_status haul_container_visit(struct container *container, const struct variable *variable,
                                       const uint64_t *shape, bool skip_absent, slab_visitor *visit,
                                       void *context, struct haul_error *error)
@@ -178,12 +224,15 @@ enum haul_status haul_container_visit(struct container *container, const struct 
     memcpy(whole.shape, shape, whole.rank * sizeof *shape);
     HAUL_TRY(haul_array_size(&whole, &size, error));
     void *values = malloc(size);
-    enum haul_status status = values ? HAUL_OK : out_of_memory(error);
+    struct band band = {.width = band_width(variable, shape, size)};
+    band.values = band.width > 1 ? malloc(band.width * size) : NULL;
+    enum haul_status status =
+        values && (band.values || band.width == 1) ? HAUL_OK : out_of_memory(error);
     for (struct slab slab = haul_slab_first(&variable->array, shape);
          slab.length && status == HAUL_OK; haul_slab_next(&slab)) {
         if (skip_absent && !haul_container_seek_written(container, variable, &slab))
             break;
-        status = container->kind->read(container, variable, &slab, values, error);
+        status = read_through(&band, container, variable, &slab, values, error);
         if (status == HAUL_OK)
             status = visit(context, &slab, values, error);
         container->done += slab.length;
@@ -192,6 +241,7 @@ enum haul_status haul_container_visit(struct container *container, const struct 
                                        container->total);
     }
     free(values);
+    free(band.values);
     return status;
 }
 

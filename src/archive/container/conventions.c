@@ -151,8 +151,11 @@ bool haul_conventions_declare(const struct variable *variable, struct haul_setti
                                           "fill_value", "FillValue"};
     enum haul_type type = variable->array.type;
     declare_range(variable, settings);
-    double blank = (double)load_number(type, variable->array.big_endian, variable->blank);
-    bool fits = !variable->has_fill || haul_conventions_add_fill(settings, type, blank);
+    bool fits = true;
+    for (size_t part = 0; variable->has_fill && part < parts_of(type); part++) {
+        double fill = (double)load_part(type, variable->array.big_endian, variable->blank, part);
+        fits &= haul_conventions_add_fill(settings, type, fill);
+    }
     for (size_t at = 0; at < sizeof markers / sizeof *markers; at++) {
         double numbers[MAX_ATTRIBUTE_NUMBERS];
         size_t count = numbers_of(variable, markers[at], numbers);
