@@ -60,9 +60,9 @@ static enum haul_status choose_recipe(struct plan *plan, const struct haul_surve
                          "give the absolute bound from haul_find_bound");
     if (settings->mode == HAUL_RELATIVE)
         HAUL_TRY(haul_survey_bound(survey, &plan->info, &bound, error));
-    struct carriage carriage = haul_carrier_choose(&plan->info.array, settings, bound);
+    plan->carrier = haul_carrier_start(&plan->info.array, settings);
+    struct carriage carriage = haul_carrier_choose(&plan->carrier, settings, bound);
     plan->info.absolute_bound = carriage.exact || settings->mode == HAUL_POINTWISE ? 0 : bound;
-    plan->carrier = carriage.carrier;
     plan->recipe = (struct recipe){
         .stages = FAST_STAGES | (carriage.grid.step > 0 ? STAGE_QUANTIZE : 0),
         .swap = plan->carrier.swap && is_direct(&plan->carrier),

@@ -6,18 +6,18 @@
 #define BF16_MAX 0x1.fep127
 
 static const struct number_type numbers[] = {
-    [HAUL_F32] = {HAUL_F32, 4, 4, FLT_MANT_DIG - 1, FLT_TRUE_MIN, -FLT_MAX, FLT_MAX},
-    [HAUL_F64] = {HAUL_F64, 8, 8, DBL_MANT_DIG - 1, DBL_TRUE_MIN, -DBL_MAX, DBL_MAX},
-    [HAUL_F16] = {HAUL_F16, 2, 4, 10, 0x1p-24, -F16_MAX, F16_MAX},
-    [HAUL_BF16] = {HAUL_BF16, 2, 4, 7, 0x1p-133, -BF16_MAX, BF16_MAX},
-    [HAUL_I8] = {HAUL_I8, 1, 4, 0, 1, INT8_MIN, INT8_MAX},
-    [HAUL_U8] = {HAUL_U8, 1, 4, 0, 1, 0, UINT8_MAX},
-    [HAUL_I16] = {HAUL_I16, 2, 4, 0, 1, INT16_MIN, INT16_MAX},
-    [HAUL_U16] = {HAUL_U16, 2, 4, 0, 1, 0, UINT16_MAX},
-    [HAUL_I32] = {HAUL_I32, 4, 8, 0, 1, INT32_MIN, INT32_MAX},
-    [HAUL_U32] = {HAUL_U32, 4, 8, 0, 1, 0, UINT32_MAX},
-    [HAUL_I64] = {HAUL_I64, 8, 8, 0, 1, -0x1p63, 0x1p63 - 0x1p10},
-    [HAUL_U64] = {HAUL_U64, 8, 8, 0, 1, 0, 0x1p64 - 0x1p11},
+    [HAUL_F32] = {HAUL_F32, FLT_MANT_DIG - 1, 4, 4, FLT_TRUE_MIN, -FLT_MAX, FLT_MAX},
+    [HAUL_F64] = {HAUL_F64, DBL_MANT_DIG - 1, 8, 8, DBL_TRUE_MIN, -DBL_MAX, DBL_MAX},
+    [HAUL_F16] = {HAUL_F16, 10, 2, 4, 0x1p-24, -F16_MAX, F16_MAX},
+    [HAUL_BF16] = {HAUL_BF16, 7, 2, 4, 0x1p-133, -BF16_MAX, BF16_MAX},
+    [HAUL_I8] = {HAUL_I8, 0, 1, 4, 1, INT8_MIN, INT8_MAX},
+    [HAUL_U8] = {HAUL_U8, 0, 1, 4, 1, 0, UINT8_MAX},
+    [HAUL_I16] = {HAUL_I16, 0, 2, 4, 1, INT16_MIN, INT16_MAX},
+    [HAUL_U16] = {HAUL_U16, 0, 2, 4, 1, 0, UINT16_MAX},
+    [HAUL_I32] = {HAUL_I32, 0, 4, 8, 1, INT32_MIN, INT32_MAX},
+    [HAUL_U32] = {HAUL_U32, 0, 4, 8, 1, 0, UINT32_MAX},
+    [HAUL_I64] = {HAUL_I64, 0, 8, 8, 1, -0x1p63, 0x1p63 - 0x1p10},
+    [HAUL_U64] = {HAUL_U64, 0, 8, 8, 1, 0, 0x1p64 - 0x1p11},
 };
 
 const struct number_type *haul_number_type(enum haul_type type)
@@ -60,6 +60,8 @@ _Static_assert(MAX_FILLS == HAUL_MAX_FILLS, "the rules cannot include the public
 struct validity haul_validity_of(const struct haul_settings *settings,
                                  const struct number_type *number)
 {
+    if (settings->fill_count == 0 && !settings->has_valid_range)
+        return (struct validity){0};
     struct validity validity = {.fill_count = settings->fill_count,
                                 .limited = settings->has_valid_range};
     for (unsigned index = 0; index < validity.fill_count; index++)

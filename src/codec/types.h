@@ -8,10 +8,10 @@
 
 /* A value is one number, or two if it is complex. */
 struct number_type {
-    enum haul_type type; /* of an array of such numbers */
+    enum haul_type type;    /* of an array of such numbers */
+    unsigned fraction_bits; /* 0 for an integer */
     size_t size;
     size_t real_size;       /* of the float or double that it is widened to */
-    unsigned fraction_bits; /* 0 for an integer */
     double spacing;         /* between the numbers next to zero */
     double lowest, highest; /* the ends of its finite numbers, as far as a double can name them */
 };

@@ -73,13 +73,13 @@ static void the_examples_are_unchanged(void **state)
     assert_int_equal(changed, 0);
 }
 
-static void expect_unchanged_drawings(struct haul_codec *codec, uint64_t stored,
+static void expect_unchanged_drawings(struct haul_codec *codec, uint64_t stored, drawer *draw,
                                       struct buffer (*encode)(struct haul_codec *codec,
                                                               const struct specimen *specimen))
 {
     struct buffer all = {0};
     for (uint64_t seed = 0; seed < 500; seed++) {
-        struct specimen specimen = specimen_draw(seed, seed % 100 ? 2000 : 100000);
+        struct specimen specimen = draw(seed, seed % 100 ? 2000 : 100000);
         struct buffer bytes = encode(codec, &specimen);
         buffer_append(&all, bytes.at, bytes.size);
         buffer_release(bytes);
@@ -92,17 +92,31 @@ static void expect_unchanged_drawings(struct haul_codec *codec, uint64_t stored,
 
 static void random_streams_are_unchanged(void **state)
 {
-    expect_unchanged_drawings(*state, 0xa8837ca92f8f541f, stream_of);
+    expect_unchanged_drawings(*state, 0xa8837ca92f8f541f, specimen_draw, stream_of);
 }
 
 static void random_frames_are_unchanged(void **state)
 {
-    expect_unchanged_drawings(*state, 0x0c514dfe0c6c3a7b, frame_of);
+    expect_unchanged_drawings(*state, 0x0c514dfe0c6c3a7b, specimen_draw, frame_of);
 }
 
 static void decoded_values_are_unchanged(void **state)
 {
-    expect_unchanged_drawings(*state, 0x949f36ef8af2b239, round_trip);
+    expect_unchanged_drawings(*state, 0x949f36ef8af2b239, specimen_draw, round_trip);
+}
+
+static struct specimen draw_any_for_fast(uint64_t seed, size_t most)
+{
+    struct specimen specimen = specimen_draw_any(seed, most);
+    specimen.settings.preset = HAUL_FAST;
+    specimen.settings.rewritable = false;
+    return specimen;
+}
+
+static void every_type_and_mode_is_unchanged(void **state)
+{
+    expect_unchanged_drawings(*state, 0xe78b51b4e42d69a8, draw_any_for_fast, stream_of);
+    expect_unchanged_drawings(*state, 0xa25e9e6ab3315bf1, draw_any_for_fast, round_trip);
 }
 
 int main(void)
@@ -113,6 +127,7 @@ int main(void)
         cmocka_unit_test(random_streams_are_unchanged),
         cmocka_unit_test(random_frames_are_unchanged),
         cmocka_unit_test(decoded_values_are_unchanged),
+        cmocka_unit_test(every_type_and_mode_is_unchanged),
     };
     return run_with_codec(tests);
 }

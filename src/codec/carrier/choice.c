@@ -33,7 +33,7 @@ static struct grid unit_grid(size_t real_size)
 static void carry_reals(struct carriage *carriage, const struct haul_settings *settings,
                         double bound)
 {
-    const struct carrier *carrier = &carriage->carrier;
+    const struct carrier *carrier = carriage->carrier;
     double share = carrier->complex_values ? ROOT_HALF_BELOW : 1;
     carriage->grid = haul_grid_for(bound * share, carrier->real_size, settings);
     carriage->exact = carriage->grid.step == 0;
@@ -43,7 +43,7 @@ static void carry_reals(struct carriage *carriage, const struct haul_settings *s
  */
 static void carry_integers(struct carriage *carriage, bool may_leave_grid, double bound)
 {
-    struct carrier *carrier = &carriage->carrier;
+    struct carrier *carrier = carriage->carrier;
     const struct number_type *number = carrier->number;
     double reach = floor(fmin(bound, number->highest - number->lowest));
     bool rebased = is_long_integer(number) && reach < MIN_BOUND_WITHOUT_BASE;
@@ -64,9 +64,9 @@ static void carry_integers(struct carriage *carriage, bool may_leave_grid, doubl
 
 static void carry_shortened(struct carriage *carriage, struct short_format format)
 {
-    const struct number_type *number = carriage->carrier.number;
-    carriage->carrier.map = MAP_SHORTEN;
-    carriage->carrier.format = format;
+    const struct number_type *number = carriage->carrier->number;
+    carriage->carrier->map = MAP_SHORTEN;
+    carriage->carrier->format = format;
     carriage->grid = unit_grid(number->real_size);
     carriage->on_grid = true;
     carriage->exact =
@@ -77,17 +77,17 @@ static void carry_shortened(struct carriage *carriage, struct short_format forma
  * lie further apart than that, only they are counted. */
 static void carry_halves(struct carriage *carriage, double bound)
 {
-    const struct number_type *number = carriage->carrier.number;
+    const struct number_type *number = carriage->carrier->number;
     bool exact = bound < number->spacing;
     double spacing = exact ? number->spacing : fmin(ldexp(2, ilogb(bound)), MAX_SHORT_SPACING);
     carry_shortened(carriage, (struct short_format){number->fraction_bits, exact, spacing});
-    carriage->carrier.reach = exact ? 0 : spacing / 2;
+    carriage->carrier->reach = exact ? 0 : spacing / 2;
 }
 
 /* Rounding to p bits of fraction is within 2^-(p + 1). False if that would change nothing. */
 static bool carry_leading_bits(struct carriage *carriage, double bound)
 {
-    const struct number_type *number = carriage->carrier.number;
+    const struct number_type *number = carriage->carrier->number;
     unsigned all = is_integer(number)
                        ? (unsigned)smaller(8 * number->size - 1, MAX_SHORT_FRACTION_BITS)
                        : number->fraction_bits;
@@ -110,7 +110,7 @@ static double epsilon_of(const struct number_type *real)
  * ln(1 + b) >= 2 b / (2 + b). False if rounding would leave too little of the bound. */
 static bool carry_logarithms(struct carriage *carriage, double bound)
 {
-    struct carrier *carrier = &carriage->carrier;
+    struct carrier *carrier = carriage->carrier;
     const struct number_type *real =
         real_type(bound < MIN_BOUND_FOR_FLOAT_LOGARITHM ? sizeof(double) : carrier->real_size);
     /* Both ways together round the largest logarithm by less than four units in its last place. */
@@ -130,24 +130,24 @@ static bool carry_logarithms(struct carriage *carriage, double bound)
 static bool carry_pointwise(struct carriage *carriage, double bound)
 {
     bound = fmin(bound, MAX_POINTWISE_BOUND);
-    bool lossy = is_real(carriage->carrier.number) ? carry_logarithms(carriage, bound)
-                                                   : carry_leading_bits(carriage, bound);
-    carriage->carrier.relative_reach = lossy ? bound : 0;
+    bool lossy = is_real(carriage->carrier->number) ? carry_logarithms(carriage, bound)
+                                                    : carry_leading_bits(carriage, bound);
+    carriage->carrier->relative_reach = lossy ? bound : 0;
     return lossy;
 }
 
-struct carriage haul_carrier_choose(const struct haul_array *array,
-                                    const struct haul_settings *settings, double bound)
+struct carriage haul_carrier_choose(struct carrier *carrier, const struct haul_settings *settings,
+                                    double bound)
 {
-    struct carriage carriage = {.carrier = haul_carrier_start(array, settings)};
+    struct carriage carriage = {.carrier = carrier};
     if (settings->mode == HAUL_POINTWISE) {
         if (carry_pointwise(&carriage, bound))
             return carriage;
         bound = 0;
     }
-    if (is_real(carriage.carrier.number))
+    if (is_real(carrier->number))
         carry_reals(&carriage, settings, bound);
-    else if (is_integer(carriage.carrier.number))
+    else if (is_integer(carrier->number))
         carry_integers(&carriage, settings->preset == HAUL_SMALL && !settings->rewritable, bound);
     else
         carry_halves(&carriage, bound);

@@ -6,14 +6,15 @@
 
 /* What is left for the stages to do. */
 struct carriage {
-    struct carrier carrier;
+    struct carrier *carrier;
     struct grid grid;
     bool on_grid; /* reals must come back as multiples of the step, not just within the bound */
     bool exact;   /* no value changes */
 };
 
-/* `bound` stands in for that of `settings`, and is absolute unless their mode is pointwise. */
-struct carriage haul_carrier_choose(const struct haul_array *array,
-                                    const struct haul_settings *settings, double bound);
+/* Gives `carrier` its map. `bound` stands in for that of `settings`, and is absolute unless their
+ * mode is pointwise. */
+struct carriage haul_carrier_choose(struct carrier *carrier, const struct haul_settings *settings,
+                                    double bound);
 
 #endif

@@ -54,6 +54,45 @@ static struct list list_of(const struct box *dense)
     return (struct list){dense->origin, box_count(dense), dense->value_size};
 }
 
+/* Exceptions are found by their places, so they need a box with no gaps. One that has gaps does not
+ * lie in the workspace, whose `values` are then free. */
+static struct box without_gaps(const struct workspace *work, const struct box *numbers)
+{
+    return first_span(numbers).left == 1 ? *numbers : dense_box_like(numbers, work->carried.values);
+}
+
+static void widen(const struct workspace *work, const struct carrier *carrier, uint64_t base,
+                  const struct box *numbers)
+{
+    uint8_t *widened = work->carried.widened;
+    for (struct spans span = first_span(numbers); span.left; next_span(&span)) {
+        carrier_kernels(work->kernels, carrier->real_size)
+            ->widen(converted_type(carrier), span.at, span.length, base, widened);
+        widened += span.length * carrier->real_size;
+    }
+}
+
+static void narrow(const struct workspace *work, const struct carrier *carrier, uint64_t base,
+                   const struct box *numbers)
+{
+    const uint8_t *widened = work->carried.widened;
+    for (struct spans span = first_span(numbers); span.left; next_span(&span)) {
+        carrier_kernels(work->kernels, carrier->real_size)
+            ->narrow(widened, span.length, base, converted_type(carrier), span.at);
+        widened += span.length * carrier->real_size;
+    }
+}
+
+static size_t collect_exceptions(struct workspace *work, const struct carrier *carrier,
+                                 const struct box *numbers)
+{
+    struct box dense = without_gaps(work, numbers);
+    struct box reals = box_of_reals(carrier, numbers, work->carried.widened);
+    if (dense.origin != numbers->origin)
+        haul_box_gather(numbers, false, dense.origin);
+    return haul_exceptions_collect(work, list_of(&dense), list_of(&reals));
+}
+
 static bool may_have_exceptions(const struct carrier *carrier)
 {
     return !is_integer(carrier->number) || is_long_integer(carrier->number) ||
@@ -62,16 +101,15 @@ static bool may_have_exceptions(const struct carrier *carrier)
 
 /* Fills the workspace's `widened` and `signs`, and its list of exceptions. */
 static struct preface map_numbers(struct workspace *work, const struct carrier *carrier,
-                                  struct list numbers)
+                                  const struct box *numbers)
 {
     const struct carrier_kernels *kernels = carrier_kernels(work->kernels, carrier->real_size);
     const struct carrier_scratch *scratch = &work->carried;
-    size_t count = numbers.count;
+    size_t count = box_count(numbers);
     struct preface preface = {0};
     if (carrier->map == MAP_REBASE)
-        preface.base = haul_carrier_base(carrier, numbers.at, count);
-    kernels->widen(converted_type(carrier), numbers.at, count, wrapped_base(preface),
-                   scratch->widened);
+        preface.base = haul_carrier_base(carrier, numbers);
+    widen(work, carrier, wrapped_base(preface), numbers);
     struct screen screen = screen_for(carrier, preface);
     bool excepted = may_have_exceptions(carrier) &&
                     kernels->screen(scratch->widened, count, &screen, scratch->excepted) > 0;
@@ -81,8 +119,7 @@ static struct preface map_numbers(struct workspace *work, const struct carrier *
         preface.has_signs =
             kernels->logarithm(scratch->widened, count, carrier->octaves_per_unit, scratch->signs);
     if (excepted)
-        preface.run_count = haul_exceptions_collect(
-            work, numbers, (struct list){scratch->widened, count, carrier->real_size});
+        preface.run_count = collect_exceptions(work, carrier, numbers);
     return preface;
 }
 
@@ -92,7 +129,7 @@ uint8_t *haul_numbers_encode(struct workspace *work, const struct carrier *carri
 {
     if (carrier->map == MAP_NONE)
         return out + haul_tile_encode(work, recipe, numbers, ahead, out);
-    struct preface preface = map_numbers(work, carrier, list_of(numbers));
+    struct preface preface = map_numbers(work, carrier, numbers);
     out = put_preface(out, carrier->map, preface);
     struct box reals = box_of_reals(carrier, numbers, work->carried.widened);
     out += haul_tile_encode(work, recipe, &reals, ahead, out);
@@ -107,14 +144,22 @@ uint8_t *haul_numbers_encode(struct workspace *work, const struct carrier *carri
                : out;
 }
 
+/* Whether the stages may give fractions that matter. A 64-bit integer without a base has a bound
+ * that leaves room for cutting them off. */
+static bool is_rounded(const struct carrier *carrier)
+{
+    return carrier->map == MAP_REBASE ||
+           (carrier->map == MAP_WIDEN && !is_long_integer(carrier->number));
+}
+
 /* Gives every number but the exceptions, and returns how many of those are marked. */
 static size_t unmap_numbers(struct workspace *work, const struct carrier *carrier,
-                            struct preface preface, struct list numbers)
+                            struct preface preface, const struct box *numbers)
 {
     static const struct screen all_but_nan = {.allowed = {-INFINITY, INFINITY}};
     const struct carrier_kernels *kernels = carrier_kernels(work->kernels, carrier->real_size);
     const struct carrier_scratch *scratch = &work->carried;
-    size_t count = numbers.count, marked = 0;
+    size_t count = box_count(numbers), marked = 0;
     if (preface.run_count > 0)
         marked = kernels->screen(scratch->widened, count, &all_but_nan, scratch->excepted);
     if (carrier->map == MAP_SHORTEN)
@@ -123,9 +168,8 @@ static size_t unmap_numbers(struct workspace *work, const struct carrier *carrie
         kernels->exponential(scratch->widened, count, carrier->octaves_per_unit,
                              preface.has_signs ? scratch->signs : NULL);
     struct screen screen = screen_for(carrier, preface);
-    kernels->confine(scratch->widened, count, &screen.allowed, is_integer(carrier->number));
-    kernels->narrow(scratch->widened, count, wrapped_base(preface), converted_type(carrier),
-                    numbers.at);
+    kernels->confine(scratch->widened, count, &screen.allowed, is_rounded(carrier));
+    narrow(work, carrier, wrapped_base(preface), numbers);
     return marked;
 }
 
@@ -141,7 +185,12 @@ bool haul_numbers_decode(struct workspace *work, const struct carrier *carrier,
         !haul_tile_decode(work, recipe, in, &reals, false) ||
         (preface.has_signs && !haul_tile_decode(work, recipe, in, &signs, false)))
         return false;
-    size_t marked = unmap_numbers(work, carrier, preface, list_of(numbers));
-    return preface.run_count == 0 ||
-           haul_exceptions_decode(work, recipe, in, preface.run_count, marked, list_of(numbers));
+    struct box target = preface.run_count > 0 ? without_gaps(work, numbers) : *numbers;
+    size_t marked = unmap_numbers(work, carrier, preface, &target);
+    if (preface.run_count > 0 &&
+        !haul_exceptions_decode(work, recipe, in, preface.run_count, marked, list_of(&target)))
+        return false;
+    if (target.origin != numbers->origin)
+        haul_box_scatter(numbers, false, target.origin);
+    return true;
 }

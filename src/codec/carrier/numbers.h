@@ -1,4 +1,4 @@
-/* A dense box of numbers through the carrier's map and the stages. */
+/* A box of numbers, in the host's byte order, through the carrier's map and the stages. */
 #ifndef HAUL_CODEC_CARRIER_NUMBERS_H
 #define HAUL_CODEC_CARRIER_NUMBERS_H
 

@@ -13,7 +13,7 @@ enum {
 
 struct carrier_scratch {
     void *values;   /* the tile, dense and in the host's byte order */
-    void *parts[2]; /* the same, if it is complex */
+    void *parts[2]; /* its two parts, if it is complex */
     void *widened, *signs;
     uint32_t *excepted; /* a bit for each number */
     void *run_numbers;  /* the exceptions, as runs of equal ones */

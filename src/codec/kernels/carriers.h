@@ -36,14 +36,15 @@ struct carrier_kernels {
     void (*narrow)(const void *widened, size_t count, uint64_t base, enum haul_type type,
                    void *numbers);
 
-    /* Between complex values and their two parts. */
+    /* Between exactly `count` complex values, at any alignment, and their two parts. */
     void (*separate)(const void *values, size_t count, void *first, void *second);
     void (*combine)(const void *first, const void *second, size_t count, void *values);
 
     /* Sets a bit of `failures` for each real that does not pass, and counts them. Those, and the
      * rest of the last block, become zeros. */
     size_t (*screen)(void *widened, size_t count, const struct screen *screen, uint32_t *failures);
-    /* Moves each real into `limits`, NaN to the lower end, and if `whole` to an integer. */
+    /* Moves each real into `limits`, NaN to the lower end, and if `whole` to the nearest
+     * integer. That needs limits within the codes of a grid. */
     void (*confine)(void *widened, size_t count, const struct interval *limits, bool whole);
 
     /* Between reals and their nearest numbers in `format`. */

@@ -21,7 +21,9 @@ INLINE float float_of_bits(uint32_t bits)
 
 INLINE uint32_t bits_of_float(float value)
 {
-    return (uint32_t)load_integer(&value, sizeof value);
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 INLINE float widen_f16(uint32_t bits)
@@ -161,8 +163,8 @@ static void NAMED(separate)(const void *restrict values, size_t count, void *res
                             void *restrict second)
 {
     for (size_t at = 0; at < count; at++) {
-        ((real_word *)first)[at] = ((const real_word *)values)[2 * at];
-        ((real_word *)second)[at] = ((const real_word *)values)[2 * at + 1];
+        ((real_word *)first)[at] = UNALIGNED(real_word, values, 2 * at);
+        ((real_word *)second)[at] = UNALIGNED(real_word, values, 2 * at + 1);
     }
 }
 
@@ -170,7 +172,7 @@ static void NAMED(combine)(const void *restrict first, const void *restrict seco
                            void *restrict values)
 {
     for (size_t at = 0; at < count; at++) {
-        ((real_word *)values)[2 * at] = ((const real_word *)first)[at];
-        ((real_word *)values)[2 * at + 1] = ((const real_word *)second)[at];
+        UNALIGNED(real_word, values, 2 * at) = ((const real_word *)first)[at];
+        UNALIGNED(real_word, values, 2 * at + 1) = ((const real_word *)second)[at];
     }
 }

@@ -24,12 +24,10 @@ static bool NAMED(logarithm)(void *widened, size_t count, double step, void *sig
 
 static void NAMED(exponential)(void *widened, size_t count, double step, const void *signs)
 {
-    /* Adding this leaves the nearest integer, of either sign, in the low bits of the sum. */
-    const real magic = (real)1.5 * WHOLE_FROM;
     for (size_t at = 0; at < count; at += REAL_LANES) {
         reals octaves = NAMED(load_reals)(widened, at) * (real)step;
-        reals sum = octaves - (real)0.5 + magic;
-        reals root = octaves - (sum - magic) + 1;
+        reals sum = octaves - (real)0.5 + ROUNDER;
+        reals root = octaves - (sum - ROUNDER) + 1;
         reals significand = (root * root + 2) * ((real)1 / 3);
         reals size = (reals)((real_bits)significand + ((real_bits)sum << FRACTION_BITS));
         if (signs)

@@ -53,13 +53,6 @@ static size_t NAMED(screen)(void *widened, size_t count, const struct screen *gi
     return failed;
 }
 
-INLINE reals NAMED(round_to_whole)(reals value)
-{
-    reals size = NAMED(magnitude)(value);
-    real_bits rounded = (real_bits)(size + WHOLE_FROM - WHOLE_FROM) | NAMED(sign_of)(value);
-    return NAMED(choose)((real_bits)(size < WHOLE_FROM), (reals)rounded, value);
-}
-
 static void NAMED(confine_all)(void *widened, size_t count, const struct interval *given,
                                bool whole)
 {
@@ -68,7 +61,7 @@ static void NAMED(confine_all)(void *widened, size_t count, const struct interva
         reals value = NAMED(load_reals)(widened, at);
         value = NAMED(choose)((real_bits)(value >= limits.lowest), value, limits.lowest);
         value = NAMED(choose)((real_bits)(value <= limits.highest), value, limits.highest);
-        store((real *)widened + at, (words)(whole ? NAMED(round_to_whole)(value) : value));
+        store((real *)widened + at, (words)(whole ? value + ROUNDER - ROUNDER : value));
     }
 }
 

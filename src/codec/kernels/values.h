@@ -25,6 +25,9 @@
 #define STEP_VECTORS (SHORT_LANES / REAL_LANES)
 #define OCTAVE ((real_word)1 << FRACTION_BITS) /* added to its bits, this doubles a real */
 #define WHOLE_FROM ((real)OCTAVE)              /* every real from here on is an integer */
+/* Adding this to a real below half of WHOLE_FROM, of either sign, rounds it to an integer, which it
+ * leaves in the low bits of the sum. */
+#define ROUNDER ((real)1.5 * WHOLE_FROM)
 
 INLINE reals NAMED(splat_real)(double value)
 {
@@ -108,5 +111,6 @@ INLINE real_bits NAMED(are_invalid)(reals value, const struct NAMED(validity) * 
 #undef EXPONENT_BIAS
 #undef OCTAVE
 #undef WHOLE_FROM
+#undef ROUNDER
 #undef STEP_VECTORS
 #undef REAL_LANES

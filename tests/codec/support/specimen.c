@@ -33,13 +33,20 @@ struct placement {
 static struct placement draw_placement(enum haul_type type, struct random *random)
 {
     if (!is_integer_type(type))
-        return (struct placement){1, -0.0};
+        return (struct placement){0};
     size_t bits = 8 * number_size(type);
     long double scale = ldexpl(1, (int)random_below(random, one_in(random, 2) ? 8 : bits) - 4);
     const long double offsets[] = {0, number_of_bits(type, random_bits(random) >> (64 - bits)),
                                    number_of_bits(type, bits_of_number(type, INFINITY)),
                                    number_of_bits(type, bits_of_number(type, -INFINITY))};
     return (struct placement){scale, offsets[random_below(random, COUNT_OF(offsets))]};
+}
+
+/* The sum of two integers is the same in every machine's long double. */
+static uint64_t placed(enum haul_type type, struct placement placement, double value)
+{
+    return bits_of_number(
+        type, is_integer_type(type) ? rintl(value * placement.scale) + placement.offset : value);
 }
 
 static struct buffer paint(const struct haul_array *array, enum texture texture, size_t skew,
@@ -63,8 +70,7 @@ static struct buffer paint(const struct haul_array *array, enum texture texture,
     for (size_t index = 0; index < box_count(&box); index++) {
         uint64_t bits = load_integer(reals.at + index * real_size, real_size);
         if (converted && texture != BITS)
-            bits = bits_of_number(array->type, value_of_bits(bits, real_size) * placement.scale +
-                                                   placement.offset);
+            bits = placed(array->type, placement, value_of_bits(bits, real_size));
         put_integer(values.at + index * each, in_order_of(array, bits), each);
     }
     buffer_release(reals);
