@@ -15,6 +15,10 @@ foreach(name allocation arguments bounds caller checksums damage determinism for
              region relative streaming targets tiling types)
   add_codec_test(${name} ${name}.c)
 endforeach()
+# Emulated or sanitized, this would take minutes.
+if(NOT CMAKE_CROSSCOMPILING AND NOT SHORTHAUL_SANITIZE)
+  add_codec_test(vast vast.c)
+endif()
 add_codec_test(kernels kernels/main.c kernels/carriers.c kernels/values.c kernels/words.c)
 
 target_link_options(codec-allocation PRIVATE

@@ -1,6 +1,8 @@
 /* The library's use of the heap. The linker sends its allocations through the wrappers here. */
 #include "support/checks.h"
 
+#include "codec/header.h"
+
 static size_t allocations;
 static size_t failing_allocation; /* counted from 1; 0 if none fails */
 
@@ -60,6 +62,33 @@ static void message_calls_never_allocate(void **state)
     }
 }
 
+/* Callers allocate what haul_inspect says, so a short stream must not be able to ask for much. */
+static void an_absurd_size_is_refused_before_any_allocation(void **state)
+{
+    (void)state;
+    struct haul_codec *codec = make_codec(1);
+    for (size_t turn = 0; turn < 2 * TYPE_COUNT; turn++) {
+        struct haul_array array = ARRAY(HAUL_F32 + turn / 2, (uint64_t)1 << 40);
+        struct haul_settings settings = {.preset = turn % 2 ? HAUL_SMALL : HAUL_FAST};
+        struct plan plan;
+        assert_ok(haul_plan_make(&array, &settings, NULL, &plan, NULL));
+        uint8_t stream[2 * MAX_HEADER_SIZE] = {0}, value[16];
+        haul_header_write(&plan, stream);
+        struct haul_info info;
+        const uint64_t one = 1;
+        allocations = 0;
+        assert_refused(haul_inspect(stream, sizeof stream, &info, &error), HAUL_DAMAGED,
+                       "truncated");
+        assert_refused(haul_decompress(codec, stream, sizeof stream, value, SIZE_MAX, &error),
+                       HAUL_DAMAGED, "truncated");
+        assert_refused(haul_decompress_region(codec, stream, sizeof stream, &one, &one, value,
+                                              sizeof value, &error),
+                       HAUL_DAMAGED, "truncated");
+        assert_int_equal(allocations, 0);
+    }
+    haul_codec_destroy(codec);
+}
+
 static enum haul_status discard(void *context, const void *bytes, size_t size,
                                 struct haul_error *error)
 {
@@ -74,7 +103,7 @@ static enum haul_status discard(void *context, const void *bytes, size_t size,
 static enum haul_status use_everything(struct haul_error *error)
 {
     const struct haul_array array = ARRAY(HAUL_F32, 100);
-    const struct haul_settings settings = {0};
+    const struct haul_settings settings = {0}, target = {.mode = HAUL_RATIO, .bound = 2};
     const float values[100] = {0};
     uint8_t stream[2048];
     struct cursor cursor = {stream, 0};
@@ -86,6 +115,8 @@ static enum haul_status use_everything(struct haul_error *error)
     if (status == HAUL_OK)
         status = haul_compress(codec, &array, values, &settings, stream, sizeof stream,
                                &cursor.left, error);
+    if (status == HAUL_OK)
+        status = haul_find_bound(codec, &array, values, &target, &(double){0}, error);
     if (status == HAUL_OK)
         status = haul_survey_create(codec, &array, &settings, &survey, error);
     if (status == HAUL_OK)
@@ -118,6 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(message_calls_never_allocate),
+        cmocka_unit_test(an_absurd_size_is_refused_before_any_allocation),
         cmocka_unit_test(a_failure_of_any_allocation_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

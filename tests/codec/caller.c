@@ -74,14 +74,16 @@ static void the_floating_point_mode_changes_nothing_and_is_kept(void **state)
         enter(modes[index]); /* which the codec's threads inherit */
         struct haul_codec *codec = make_codec(2);
         fesetenv(FE_DFL_ENV);
-        for (uint64_t seed = 0; seed < 150; seed++) {
-            struct specimen specimen = specimen_draw(seed, 500);
+        for (uint64_t seed = 0; seed < 450; seed++) {
+            struct specimen specimen = specimen_draw_mixed(seed, 500);
             expect_mode_ignored(codec, modes[index], &specimen);
             specimen_release(&specimen);
         }
         struct specimen tiles =
             specimen_make((struct haul_array)ARRAY(HAUL_F32, 100000), SUBNORMAL, 0.3);
         tiles.settings.mode = HAUL_RELATIVE;
+        expect_mode_ignored(codec, modes[index], &tiles);
+        tiles.settings.mode = HAUL_PSNR;
         expect_mode_ignored(codec, modes[index], &tiles);
         specimen_release(&tiles);
         haul_codec_destroy(codec);

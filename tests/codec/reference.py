@@ -12,7 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 
 QUANTIZE, TRANSPOSE, DEDUPE, FOLD, LORENZO, PACK = (1 << number for number in range(6))
-TYPES = {1: np.dtype("<f4"), 2: np.dtype("<f8")}
+WIDEN, REBASE, SHORTEN, LOGARITHM = range(32, 36)
+BF16 = 4  # NumPy lacks it, so it is decoded to its bits
+NAMES = ["f4", "f8", "f2", "u2", "c8", "c16", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"]
+TYPES = {number: np.dtype("<" + name) for number, name in enumerate(NAMES, 1)}
+F32, F64 = TYPES[1], TYPES[2]
 BLOCK = 32
 FRAME_TILE = 32768
 
@@ -148,29 +152,157 @@ def payload(reader, count, dtype, step=None):
 
 @dataclass
 class Header:
-    dtype: np.dtype
+    type_number: int
     order: str
     big_endian: bool
     shape: list[int]
     tile_shape: list[int]
-    step: float | None
+    valid_range: tuple[float, ...] | None
+    stages: dict[int, bytes]
     checksum: int
+
+    @property
+    def dtype(self):
+        return TYPES[self.type_number]
+
+    @property
+    def number_dtype(self):
+        return np.empty(0, self.dtype).real.dtype
+
+    @property
+    def is_integer(self):
+        return self.dtype.kind in "iu" and self.type_number != BF16
+
+    @property
+    def step(self):
+        return struct.unpack("<d", self.stages[0])[0] if 0 in self.stages else None
+
+    @property
+    def map(self):
+        return max(self.stages) if max(self.stages) >= WIDEN else None
 
 
 def read_header(reader):
     assert reader.take(6) == b"\x89HAUL\x01"
-    size = reader.integer(2)
-    dtype, layout = TYPES[reader.integer(1)], reader.integer(1)
+    size, type_number, layout = reader.integer(2), reader.integer(1), reader.integer(1)
     shape = [reader.varint() for _ in range(reader.integer(1))]
     tile_shape = [reader.varint() for _ in range(3)]
     reader.take(1 + 1 + 8 + 8)  # the mode, the preset and the bounds
     has_valid_range, fill_count = divmod(reader.integer(1), 128)
-    reader.take(8 * (fill_count + 2 * has_valid_range))
+    reader.take(8 * fill_count)
+    valid_range = struct.unpack("<2d", reader.take(16)) if has_valid_range else None
     stages = {reader.integer(1): reader.take(reader.varint()) for _ in range(reader.integer(1))}
-    step = struct.unpack("<d", stages[0])[0] if 0 in stages else None
     stored = reader.checksum_since(0)
     assert reader.position == size
-    return Header(dtype, "CF"[layout & 1], bool(layout & 2), shape, tile_shape, step, stored)
+    order, big_endian = "CF"[layout & 1], bool(layout & 2)
+    return Header(type_number, order, big_endian, shape, tile_shape, valid_range, stages, stored)
+
+
+def lengthened(reals, parameters):
+    fraction_bits, signed_zero, spacing = struct.unpack("<BBd", parameters)
+    negative = reals < 0
+    number = np.where(negative, -reals - signed_zero, reals).astype(np.int64)
+    octave, fraction = np.divmod(number, 2**fraction_bits)
+    size = np.ldexp((fraction + 2**fraction_bits) * spacing, octave - 1)
+    size = np.where(octave == 0, fraction * spacing, size)
+    return np.where(negative, -size, size)
+
+
+def exponential(reals, signs, parameters):
+    real = reals.dtype.type
+    octaves = reals * real(struct.unpack("<Bd", parameters)[1])
+    exponent = np.rint(octaves - real(0.5))
+    root = octaves - exponent + real(1)
+    size = np.ldexp((root * root + real(2)) * (real(1) / real(3)), exponent.astype(np.int64))
+    return np.where(signs < 0, -size, size)
+
+
+def end_within(header, end, inwards):
+    """The nearest number to one `end` of the valid range that is not beyond it."""
+    if header.is_integer:
+        if header.dtype.itemsize == 8 and 2**53 <= abs(end) < math.inf:
+            return np.nextafter(end, inwards * math.inf)
+        return -inwards * np.floor(-inwards * end)
+    fraction_bits, smallest = 7, 2.0**-133
+    if header.type_number != BF16:
+        info = np.finfo(header.number_dtype)
+        fraction_bits, smallest = info.nmant, float(info.smallest_subnormal)
+    spacing = max(smallest, math.ldexp(1, math.frexp(end)[1] - 1 - fraction_bits))
+    return -inwards * np.floor(-inwards * end / spacing) * spacing
+
+
+def limits(header):
+    if header.is_integer:
+        info = np.iinfo(header.dtype)
+        lowest, highest = float(info.min), math.floor(np.nextafter(info.max + 1.0, 0))
+    else:
+        is_bf16 = header.type_number == BF16
+        highest = float.fromhex("1.fep127") if is_bf16 else float(np.finfo(header.number_dtype).max)
+        highest /= 2 if header.map == LOGARITHM else 1
+        lowest = -highest
+    if header.valid_range:
+        lowest = max(lowest, end_within(header, header.valid_range[0], 1))
+        highest = min(highest, end_within(header, header.valid_range[1], -1))
+    return float(lowest), float(highest)
+
+
+def narrowed(reals, header, base):
+    lowest, highest = limits(header)
+    reals = np.clip(reals.astype(F64), lowest - base, highest - base)
+    if header.map == REBASE:
+        return (np.rint(reals).astype("<i8").view("<u8") + base % 2**64).view(header.dtype)
+    if header.type_number == BF16:
+        return (reals.astype(F32).view("<u4") >> 16).astype("<u2")
+    rounded = header.map == WIDEN and header.dtype.itemsize < 8
+    return (np.rint(reals) if rounded else reals).astype(header.number_dtype)
+
+
+def exceptions(reader, run_count, dtype):
+    reader.features.add("exceptions")
+    bits = payload(reader, run_count, F64 if dtype.itemsize == 8 else F32)
+    lengths = payload(reader, run_count, F32).view("<u4") + 1
+    return bits.view(f"<u{bits.itemsize}").astype(f"<u{dtype.itemsize}").view(dtype).repeat(lengths)
+
+
+def real_dtype(header):
+    if header.map == LOGARITHM:
+        return np.dtype(f"<f{header.stages[LOGARITHM][0]}")
+    return F32 if header.dtype.itemsize <= 2 else F64
+
+
+def numbers(reader, count, header):
+    if not header.map:
+        return payload(reader, count, header.number_dtype, header.step)
+    reader.features.add(f"map {header.map}")
+    base = reader.integer(8, signed=True) << 24 if header.map == REBASE else 0
+    has_signs = header.map == LOGARITHM and reader.integer(1)
+    run_count = reader.varint()
+    reals = payload(reader, count, real_dtype(header), header.step)
+    signs = payload(reader, count, reals.dtype, header.step) if has_signs else 0
+    marked = np.isnan(reals)
+    reals = np.where(marked, 0, reals)
+    if header.map == SHORTEN:
+        reals = lengthened(reals, header.stages[SHORTEN])
+    if header.map == LOGARITHM:
+        reals = exponential(reals, signs, header.stages[LOGARITHM])
+    result = narrowed(reals, header, base)
+    if run_count:
+        result[marked] = exceptions(reader, run_count, result.dtype)
+    return result
+
+
+def carried(reader, count, header):
+    if reader.integer(1) == 0:
+        reader.features.add("carried, stored")
+        return np.frombuffer(reader.take(count * header.dtype.itemsize), header.dtype)
+    parts = [numbers(reader, count, header) for _ in range(1 + (header.dtype.kind == "c"))]
+    return np.column_stack(parts).ravel().view(header.dtype)
+
+
+def tile_values(reader, count, header):
+    if header.map or header.dtype.kind == "c":
+        return carried(reader, count, header)
+    return payload(reader, count, header.dtype, header.step)
 
 
 def three_axes(header):
@@ -195,7 +327,7 @@ def stream(reader):
     for number, tile in enumerate(tiles(view, header.tile_shape)):
         starts.append(reader.position)
         size = reader.integer(4)
-        tile[...] = payload(reader, tile.size, header.dtype, header.step).reshape(tile.shape)
+        tile[...] = tile_values(reader, tile.size, header).reshape(tile.shape)
         reader.checksum_since(starts[-1], header.checksum + number)
         assert reader.position == starts[-1] + size
     assert [reader.integer(8) for _ in starts] == starts

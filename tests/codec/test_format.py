@@ -62,6 +62,27 @@ CASES = {
 }
 
 
+WIDEN, REBASE, SHORTEN, LOGARITHM = (f"map {number}" for number in range(32, 36))
+ROUGH = with_specials(waves(50, 70))
+LEVELS = np.clip(1800 * waves(50, 70), -32768, 32767)
+
+CARRIED_CASES = {
+    "bytes": ((128 + 6 * waves(50, 70)).astype("u1"), "--lossless", {WIDEN}),
+    "saturating": (LEVELS.astype(">i2"), "--abs 40", {WIDEN}),
+    "integer fills": (LEVELS.astype("<i4"), "--abs 2 --fill 32767", {WIDEN, "exceptions"}),
+    "times": (LEVELS.astype("<i8") - 17 * 10**17, "--abs 3", {REBASE}),
+    "vast": (((20 + waves(50, 70)) * 4.6e17).astype("<u8"), "--abs 1e15", {WIDEN}),
+    "hashes": (any_bits(500, "<u8"), "--lossless", {"carried, stored"}),
+    "halves": ((waves(50, 70) ** 7 / 2e4).astype("<f2"), "--lossless", {SHORTEN}),
+    "rounded halves": (np.clip(ROUGH, None, 65504).astype("<f2"), "--abs 0.004", {"exceptions"}),
+    "leading bits": (LEVELS.astype("<i2"), "--pointwise 0.01", {SHORTEN}),
+    "complex": ((waves(50, 70) * (1 - 2j)).astype(">c8"), "--abs 0.01", {"codes of 2"}),
+    "pointwise": (ROUGH.astype("<f4"), "--pointwise 1e-3", {LOGARITHM, "exceptions"}),
+    "tight pointwise": (ROUGH.astype("<f4"), "--pointwise 1e-5", {LOGARITHM}),
+    "complex pointwise": (np.exp(waves(50, 70) * (1 + 1j)), "--pointwise 1e-6", {LOGARITHM}),
+}
+
+
 def npy_bytes(array):
     file = io.BytesIO()
     np.save(file, array)
@@ -73,9 +94,9 @@ def convert(executable, command, data, options=""):
     return subprocess.run(arguments, input=data, stdout=subprocess.PIPE, check=True).stdout
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", CASES | CARRIED_CASES)
 def test_stream_decodes_as_the_page_says(executable, name):
-    array, options, features = CASES[name]
+    array, options, features = (CASES | CARRIED_CASES)[name]
     stream = convert(executable, "compress", npy_bytes(array), options)
     reader = reference.Reader(stream)
     assert npy_bytes(reference.stream(reader)) == convert(executable, "decompress", stream)

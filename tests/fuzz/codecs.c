@@ -17,7 +17,7 @@ size_t mutate_or_restart(uint8_t *bytes, size_t size, size_t capacity, unsigned 
     struct random random = {seed};
     if (!one_in(&random, 64))
         return LLVMFuzzerMutate(bytes, size, capacity);
-    struct specimen specimen = specimen_draw(seed, one_in(&random, 32) ? 100000 : 1200);
+    struct specimen specimen = specimen_draw_mixed(seed, one_in(&random, 32) ? 100000 : 1200);
     enum haul_status status = write(fuzzer_codec(false), &specimen, bytes, capacity, &size);
     specimen_release(&specimen);
     return status == HAUL_OK ? size : LLVMFuzzerMutate(bytes, size, capacity);

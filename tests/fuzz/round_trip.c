@@ -7,9 +7,9 @@
 
 /* An input is this, and then the values. */
 struct preamble {
-    uint8_t wide, big_endian, mode, fill_count;
+    uint8_t type, big_endian, mode, preset, rewritable, fill_count, has_valid_range;
     uint16_t columns, rows;
-    double bound;
+    double bound, valid_min, valid_max;
     double fills[HAUL_MAX_FILLS];
 };
 
@@ -20,13 +20,18 @@ static enum haul_status write_input(struct haul_codec *codec, const struct speci
     const struct haul_array *array = &specimen->array;
     const struct haul_settings *settings = &specimen->settings;
     struct preamble preamble = {
-        .wide = array->type == HAUL_F64,
+        .type = (uint8_t)(array->type - HAUL_F32),
         .big_endian = array->big_endian,
         .mode = (uint8_t)settings->mode,
+        .preset = (uint8_t)settings->preset,
+        .rewritable = settings->rewritable,
         .fill_count = (uint8_t)settings->fill_count,
+        .has_valid_range = settings->has_valid_range,
         .columns = (uint16_t)array->shape[0],
         .rows = (uint16_t)array->shape[1],
         .bound = settings->bound,
+        .valid_min = settings->valid_min,
+        .valid_max = settings->valid_max,
     };
     memcpy(preamble.fills, settings->fills, sizeof preamble.fills);
     if (capacity < sizeof preamble)
@@ -45,24 +50,28 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, uns
 static struct specimen read_input(const struct preamble *preamble, const uint8_t *values,
                                   size_t size)
 {
-    enum haul_type type = preamble->wide % 2 ? HAUL_F64 : HAUL_F32;
+    enum haul_type type = HAUL_F32 + preamble->type % TYPE_COUNT;
     size_t count = size / haul_type_size(type);
     size_t columns = larger(1, smaller(preamble->columns, count));
     size_t rows = larger(1, smaller(preamble->rows, count / columns));
     size_t planes = count / columns / rows;
     struct specimen specimen = {
         .array = ARRAY(type, planes, rows, columns),
-        .settings = {.mode = preamble->mode % (HAUL_RELATIVE + 1),
+        .settings = {.mode = preamble->mode % (HAUL_RATIO + 1),
+                     .preset = preamble->preset % (HAUL_SMALL + 1),
+                     .rewritable = preamble->rewritable % 2,
                      .fill_count = preamble->fill_count % (HAUL_MAX_FILLS + 1)},
         .values = buffer_copy(values, planes * rows * columns * haul_type_size(type), size % 8),
     };
     specimen.array.big_endian = preamble->big_endian % 2;
     specimen.settings.bound = specimen.settings.mode == HAUL_LOSSLESS ? 0 : fabs(preamble->bound);
     memcpy(specimen.settings.fills, preamble->fills, sizeof preamble->fills);
+    if (preamble->has_valid_range % 2)
+        set_valid_range(&specimen.settings, preamble->valid_min, preamble->valid_max);
     return specimen;
 }
 
-/* Gives no bytes if the settings or, for a relative bound, the values are refused. */
+/* Gives no bytes if the settings or, for a relative bound or a target, the values are refused. */
 static struct buffer compress(struct haul_codec *codec, const struct specimen *specimen)
 {
     struct buffer stream = buffer_make(haul_compress_bound(&specimen->array), 0);
@@ -72,30 +81,46 @@ static struct buffer compress(struct haul_codec *codec, const struct specimen *s
     return stream;
 }
 
-/* Gives the specimen that a stream decodes to, with the absolute bound that it kept. */
+/* Gives the specimen that a stream decodes to, with the bound that it kept. */
 static struct specimen decompress(struct buffer stream)
 {
     struct haul_info info;
     REQUIRE(haul_inspect(stream.at, stream.size, &info, NULL) == HAUL_OK);
     struct specimen decoded = {info.array, info.settings, buffer_make(info.size, 0), 0};
-    decoded.settings.mode = HAUL_ABSOLUTE;
-    decoded.settings.bound = info.absolute_bound;
+    if (info.settings.mode != HAUL_POINTWISE) {
+        decoded.settings.mode = HAUL_ABSOLUTE;
+        decoded.settings.bound = info.absolute_bound;
+    }
     REQUIRE(haul_decompress(fuzzer_codec(false), stream.at, stream.size, decoded.values.at,
                             info.size, NULL) == HAUL_OK);
     return decoded;
 }
 
+static void require_no_drift(const struct specimen *decoded)
+{
+    struct buffer stream = compress(fuzzer_codec(false), decoded);
+    struct specimen second = decompress(stream);
+    REQUIRE(buffer_equal(second.values, decoded->values));
+    specimen_release(&second);
+    buffer_release(stream);
+}
+
 static void require_promises(const struct specimen *specimen, struct buffer stream)
 {
+    const struct haul_settings *asked = &specimen->settings;
     struct specimen decoded = decompress(stream);
     double bound = decoded.settings.bound;
-    REQUIRE(specimen->settings.mode == HAUL_RELATIVE || bound <= specimen->settings.bound);
     REQUIRE(!specimen_broken_promise(specimen, decoded.values.at, bound));
-    struct buffer second_stream = compress(fuzzer_codec(false), &decoded);
-    struct specimen second = decompress(second_stream);
-    REQUIRE(buffer_equal(second.values, decoded.values));
-    specimen_release(&second);
-    buffer_release(second_stream);
+    if (asked->mode == HAUL_PSNR)
+        REQUIRE(specimen_psnr(specimen, decoded.values.at) >= asked->bound);
+    else if (asked->mode == HAUL_RATIO)
+        REQUIRE(decoded.values.size == 0 ||
+                (double)decoded.values.size / (double)stream.size >= asked->bound);
+    else
+        REQUIRE(asked->mode == HAUL_RELATIVE || bound <= asked->bound);
+    decoded.settings.rewritable = asked->rewritable;
+    if (asked->preset == HAUL_FAST || asked->rewritable)
+        require_no_drift(&decoded);
     specimen_release(&decoded);
 }
 

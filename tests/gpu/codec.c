@@ -146,6 +146,50 @@ static void calls_on_host_memory_give_the_same_bytes(void **state)
     specimen_release(&specimen);
 }
 
+static void what_the_kernels_lack_goes_to_the_cpu_or_is_refused(void **state)
+{
+    (void)state;
+    const struct {
+        enum haul_type type;
+        struct haul_settings settings;
+    } cases[] = {
+        {HAUL_I16, {0}},
+        {HAUL_F16, {.mode = HAUL_RELATIVE, .bound = 1e-2}},
+        {HAUL_C64, {.mode = HAUL_ABSOLUTE, .bound = 1e-2}},
+        {HAUL_F32, {.mode = HAUL_POINTWISE, .bound = 1e-2}},
+        {HAUL_F32, {.preset = HAUL_SMALL}},
+    };
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        struct specimen specimen =
+            specimen_make((struct haul_array)ARRAY(cases[index].type, 300), SMOOTH, 0);
+        specimen.settings = cases[index].settings;
+        struct buffer stream = stream_of(cpu, &specimen), values = round_trip(cpu, &specimen), made;
+        expect_same(&specimen, "the stream", stream, stream_of(gpu, &specimen));
+        expect_same(&specimen, "the values", values, values_of_stream(gpu, stream, 0));
+        assert_refused(compress(&specimen, stream.size, &made, &error), HAUL_UNSUPPORTED, "host");
+        buffer_release(made);
+        assert_refused(decompress(NULL, stream, values.size, &made, &error), HAUL_UNSUPPORTED,
+                       "host");
+        buffer_release(made);
+        buffer_release(values);
+        buffer_release(stream);
+        specimen_release(&specimen);
+    }
+}
+
+static void a_target_is_sought_only_in_host_memory(void **state)
+{
+    (void)state;
+    struct specimen specimen = specimen_make((struct haul_array)ARRAY(HAUL_F32, 100), SMOOTH, 60);
+    specimen.settings.mode = HAUL_PSNR;
+    struct buffer stream = stream_of(cpu, &specimen), made;
+    expect_same(&specimen, "the stream", stream, stream_of(gpu, &specimen));
+    assert_refused(compress(&specimen, stream.size, &made, &error), HAUL_UNSUPPORTED, "host");
+    buffer_release(made);
+    buffer_release(stream);
+    specimen_release(&specimen);
+}
+
 static void expect_damage(const struct haul_header *header, struct buffer stream, size_t capacity)
 {
     struct buffer made;
@@ -232,6 +276,8 @@ int main(void)
         cmocka_unit_test(checksums_agree_at_every_size),
         cmocka_unit_test(a_relative_bound_gives_the_same_bytes_and_refusals),
         cmocka_unit_test(calls_on_host_memory_give_the_same_bytes),
+        cmocka_unit_test(what_the_kernels_lack_goes_to_the_cpu_or_is_refused),
+        cmocka_unit_test(a_target_is_sought_only_in_host_memory),
         cmocka_unit_test(every_cut_and_flipped_byte_is_reported),
         cmocka_unit_test(wrong_calls_are_refused),
         cmocka_unit_test(a_call_is_finished_on_the_stream_that_has_it),
