@@ -11,7 +11,7 @@ static size_t compress(void *codec, const struct sample *sample, const void *val
     struct haul_error error;
     size_t size = 0;
     struct haul_settings settings = {
-        .mode = sample->bound > 0 ? HAUL_ABSOLUTE : HAUL_LOSSLESS,
+        .mode = sample->bound > 0 ? sample->mode : HAUL_LOSSLESS,
         .bound = sample->bound,
     };
     check(sample->is_message ? haul_message_compress(codec, sample->array.type, values,

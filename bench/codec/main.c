@@ -23,6 +23,9 @@ static const struct part {
     {"small", "flat arrays of 4 KiB", part_small, PEERS},
     {"lossless", "the nine plain fields, bit for bit", part_lossless, PEERS},
     {"messages", "lossless messages of 4 KiB to 1 MiB", part_messages, WITH_BLOSC2},
+    {"types", "three fields in every type", part_types, 0},
+    {"pointwise", "the nine plain fields, within a pointwise bound", part_pointwise, 0},
+    {"targets", "the nine plain fields, with the search for a PSNR or a ratio", part_targets, 0},
 };
 
 struct options {
@@ -38,7 +41,7 @@ static void usage(int status)
           "FOLDER holds what tools/fields.py writes. Without a PART, all of them run.\n\n"
           "  --isa NAME     only this instruction set\n"
           "  --field NAME   only this field\n"
-          "  --bound REL    only this relative bound\n"
+          "  --bound REL    only this bound or target\n"
           "  --rounds N     take the best of N rounds (default: 5)\n"
           "  --no-peers     leave out zfp and Blosc2\n\nParts:\n",
           file);

@@ -1,5 +1,6 @@
 #include "parts.h"
 
+#include "retype.h"
 #include "score.h"
 
 #include <math.h>
@@ -19,16 +20,18 @@ static const struct field plain_fields[] = {
 static const struct field fill_fields[] = {
     {"levitus_s", -1e10}, {"ocean_t", -1e34}, {"pop_u", 9.96921e36}, {0}};
 static const struct field large_fields[] = {{"etopo5", 0}, {"meep_ez", 0}, {0}};
+static const struct field typed_fields[] = {{"echam_t", 0}, {"navy_u", 0}, {"trinidad", 0}, {0}};
 static const struct field positions[] = {{"lj_x", 0}, {0}};
 
 struct bounds {
     size_t count;
-    double relative[3];
+    double given[3];
+    enum haul_mode mode; /* a relative bound is made absolute before the race */
 };
 
-static const struct bounds three_bounds = {3, {1e-2, 1e-3, 1e-4}};
-static const struct bounds middle_bound = {1, {1e-3}};
-static const struct bounds no_bound = {1, {0}};
+static const struct bounds three_bounds = {3, {1e-2, 1e-3, 1e-4}, HAUL_RELATIVE};
+static const struct bounds middle_bound = {1, {1e-3}, HAUL_RELATIVE};
+static const struct bounds no_bound = {1, {0}, HAUL_LOSSLESS};
 
 /* A set of races: each field, made into a sample of some size, at each bound. */
 struct series {
@@ -43,8 +46,8 @@ static void race_field(const struct plan *plan, const struct lineup *lineup,
                        const struct series *series, const struct field *field, struct score *score)
 {
     struct bounds bounds = series->bounds;
-    if (plan->only_bound > 0 && bounds.relative[0] > 0)
-        bounds = (struct bounds){1, {plan->only_bound}};
+    if (plan->only_bound > 0 && bounds.mode != HAUL_LOSSLESS)
+        bounds = (struct bounds){1, {plan->only_bound}, bounds.mode};
     struct sample sample = sample_load(plan->folder, field);
     if (!series->quiet && score->races == 0)
         print_columns(lineup->contenders[LEADING_LANE].name);
@@ -52,26 +55,35 @@ static void race_field(const struct plan *plan, const struct lineup *lineup,
         series->reshape(&sample, series->size);
     for (size_t i = 0; i < bounds.count; i++) {
         struct result results[MAX_CONTENDERS];
-        sample.bound = bounds.relative[i] * sample.range;
+        bool relative = bounds.mode == HAUL_RELATIVE;
+        sample.mode = relative ? HAUL_ABSOLUTE : bounds.mode;
+        sample.bound = bounds.given[i] * (relative ? sample.range : 1);
         race(lineup, &sample, plan->rounds, results);
         score_add(score, lineup, results);
         char label[64];
         snprintf(label, sizeof label, "%-10s %s  %g", field->name,
-                 haul_type_name(sample.array.type), bounds.relative[i]);
+                 haul_type_name(sample.array.type), bounds.given[i]);
         if (!series->quiet)
             print_result(label, results[LEADING_LANE], memcpy_speed(results[MEMCPY_LANE]));
     }
     sample_free(&sample);
 }
 
+static struct score score_series(const struct plan *plan, const struct lineup *lineup,
+                                 struct series series)
+{
+    struct score score = {0};
+    for (const struct field *field = series.fields; field->name; field++)
+        if (!plan->only_field || strcmp(plan->only_field, field->name) == 0)
+            race_field(plan, lineup, &series, field, &score);
+    return score;
+}
+
 /* Prints the tables. Returns false if the plan leaves nothing to race. */
 static bool run_series(const struct plan *plan, const struct lineup *lineup, struct series series,
                        struct score *score)
 {
-    *score = (struct score){0};
-    for (const struct field *field = series.fields; field->name; field++)
-        if (!plan->only_field || strcmp(plan->only_field, field->name) == 0)
-            race_field(plan, lineup, &series, field, score);
+    *score = score_series(plan, lineup, series);
     if (score->races > 0)
         score_print(score, lineup);
     else
@@ -195,6 +207,58 @@ void part_messages(const struct plan *plan, const struct lineup *lineup)
                    &score);
         printf("\n%zu KiB, positions of atoms as x, y, z\n", size >> 10);
         run_series(plan, lineup, (struct series){positions, no_bound, cut_xyz_messages, size, true},
+                   &score);
+    }
+}
+
+static void retype(struct sample *sample, size_t type)
+{
+    sample_retype(sample, (enum haul_type)type);
+}
+
+/* Speeds are in values, so that types of different sizes can be compared. */
+static void print_in_values(const struct plan *plan, const struct lineup *lineup,
+                            enum haul_type type, struct bounds bounds)
+{
+    struct series series = {typed_fields, bounds, retype, type, true};
+    struct score score = score_series(plan, lineup, series);
+    struct result mean = score_mean(&score, LEADING_LANE);
+    double size = (double)haul_type_size(type);
+    printf(" %14.2f %8.2f %10.2f", 8 * size / mean.ratio, mean.compress / size,
+           mean.decompress / size);
+}
+
+void part_types(const struct plan *plan, const struct lineup *lineup)
+{
+    struct lineup leaders = *lineup;
+    leaders.count = LEADING_LANE + 1;
+    printf("\n%s; geometric means, with speeds in values a nanosecond\n%40s %34s\n%-5s",
+           lineup->contenders[LEADING_LANE].name, "within a relative bound", "lossless", "");
+    for (int half = 0; half < 2; half++)
+        printf(" %14s %8s %10s", "bits a value", "compress", "decompress");
+    for (enum haul_type type = HAUL_F32; haul_type_name(type); type++) {
+        printf("\n%-5s", haul_type_name(type));
+        print_in_values(plan, &leaders, type, middle_bound);
+        print_in_values(plan, &leaders, type, no_bound);
+    }
+    putchar('\n');
+}
+
+void part_pointwise(const struct plan *plan, const struct lineup *lineup)
+{
+    struct score score;
+    struct series series = {.fields = plain_fields, .bounds = three_bounds};
+    series.bounds.mode = HAUL_POINTWISE;
+    run_series(plan, lineup, series, &score);
+}
+
+void part_targets(const struct plan *plan, const struct lineup *lineup)
+{
+    const struct bounds targets[] = {{1, {60}, HAUL_PSNR}, {1, {10}, HAUL_RATIO}};
+    struct score score;
+    for (size_t i = 0; i < sizeof targets / sizeof *targets; i++) {
+        printf("\nA target %s\n", targets[i].mode == HAUL_PSNR ? "PSNR, in dB" : "ratio");
+        run_series(plan, lineup, (struct series){.fields = plain_fields, .bounds = targets[i]},
                    &score);
     }
 }

@@ -7,7 +7,7 @@
 struct plan {
     const char *folder;
     const char *only_field; /* or NULL */
-    double only_bound;      /* relative, or 0 */
+    double only_bound;      /* or 0 */
     unsigned rounds;
 };
 
@@ -17,5 +17,8 @@ void part_large(const struct plan *plan, const struct lineup *lineup);
 void part_small(const struct plan *plan, const struct lineup *lineup);
 void part_lossless(const struct plan *plan, const struct lineup *lineup);
 void part_messages(const struct plan *plan, const struct lineup *lineup);
+void part_types(const struct plan *plan, const struct lineup *lineup);
+void part_pointwise(const struct plan *plan, const struct lineup *lineup);
+void part_targets(const struct plan *plan, const struct lineup *lineup);
 
 #endif

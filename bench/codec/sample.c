@@ -29,7 +29,8 @@ struct sample sample_load(const char *folder, const struct field *field)
     struct haul_reader reader;
     check(haul_reader_open(&reader, path, 1, &error), &error);
     check(haul_reader_start(&reader, NULL, NULL, &error), &error);
-    struct sample sample = {.name = field->name, .array = reader.array, .count = 1};
+    struct sample sample = {
+        .name = field->name, .array = reader.array, .count = 1, .mode = HAUL_ABSOLUTE};
     const void *values;
     check(haul_reader_next(&reader, reader.size, &values, &sample.size, &error), &error);
     sample.values = memcpy(allocate(sample.size), values, sample.size);
@@ -96,5 +97,9 @@ bool sample_matches(const struct sample *sample, const void *decoded)
     if (identical || sample->bound == 0)
         return identical;
     struct haul_difference difference = measure(sample, decoded, 0);
-    return haul_difference_keeps(&difference, &(struct haul_settings){0}, sample->bound);
+    if (sample->mode == HAUL_PSNR)
+        return haul_difference_psnr(&difference) >= sample->bound;
+    struct haul_settings settings = {.mode = sample->mode, .bound = sample->bound};
+    return haul_difference_keeps(&difference, &settings,
+                                 sample->mode == HAUL_RATIO ? INFINITY : sample->bound);
 }

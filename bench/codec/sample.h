@@ -17,9 +17,10 @@ struct sample {
     size_t size; /* of one array */
     size_t count;
     char *values;
-    double range;     /* of the whole field, less fills */
-    double magnitude; /* the largest absolute value, fills included */
-    double bound;     /* absolute; 0 is lossless */
+    double range;        /* of the whole field, less fills */
+    double magnitude;    /* the largest absolute value, fills included */
+    double bound;        /* 0 is lossless */
+    enum haul_mode mode; /* of the bound; only Shorthaul takes any but HAUL_ABSOLUTE */
     bool is_message;
 };
 
@@ -35,7 +36,7 @@ void sample_cut(struct sample *sample, size_t size, size_t count);
 /* Turns x... y... z... into x y z x y z, as particle codes send it. */
 void sample_interleave(struct sample *sample, size_t components);
 
-/* Whether `decoded` keeps the sample's bound, in exact arithmetic. */
+/* Whether `decoded` keeps the sample's bound or PSNR, in exact arithmetic. */
 bool sample_matches(const struct sample *sample, const void *decoded);
 
 #endif
