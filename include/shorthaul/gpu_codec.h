@@ -9,15 +9,17 @@
 extern "C" {
 #endif
 
-/* A codec like any other, whose calls on arrays in host memory do their work on `device`. It also
- * takes the calls below. The device must outlive it. */
+/* A codec like any other, whose calls on arrays in host memory do their work on `device`, or on the
+ * CPU if its kernels lack the type, mode or preset. It also takes the calls below. The device must
+ * outlive it. */
 HAUL_API enum haul_status haul_codec_create_on(struct haul_device *device,
                                                struct haul_codec **codec, struct haul_error *error);
 
 /* ---- From device memory to device memory ----
  *
  * A call queues its work on the device's stream and returns; haul_gpu_finish gives the outcome, and
- * must come before the codec's next call. Values must be aligned to their size. */
+ * must come before the codec's next call. Values must be aligned to their size. Only f32 and f64
+ * with HAUL_FAST are supported, and neither a pointwise bound nor the search for a target. */
 
 /* A relative bound makes it wait for a pass that finds the range. */
 HAUL_API enum haul_status haul_gpu_compress(struct haul_codec *codec,
