@@ -259,6 +259,11 @@ enum haul_status haul_treat_for_compression(struct haul_codec *codec, struct con
     return HAUL_OK;
 }
 
+static uint64_t amount_of(const struct variable *variable)
+{
+    return variable->is_sparse ? variable->stored_size : variable->size;
+}
+
 enum haul_status haul_treat_find_main(const struct container *container,
                                       const struct haul_request *request,
                                       const struct variable **variable, struct haul_error *error)
@@ -271,7 +276,7 @@ enum haul_status haul_treat_find_main(const struct container *container,
     *variable = NULL;
     for (size_t index = 0; status == HAUL_OK && index < container->variable_count; index++)
         if (treatments[index].action == COMPRESS &&
-            (!*variable || container->variables[index].size > (*variable)->size))
+            (!*variable || amount_of(&container->variables[index]) > amount_of(*variable)))
             *variable = &container->variables[index];
     free(treatments);
     if (status != HAUL_OK || *variable)
