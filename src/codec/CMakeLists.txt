@@ -1,9 +1,11 @@
 add_library(haul_codec OBJECT
   array.c box.c codec.c decoder.c encoder.c grid.c header.c memory.c message.c plan.c records.c
-  region.c survey.c tile.c tiling.c workspace.c
+  region.c survey.c fast.c tile.c tiling.c workspace.c
   search.c trial.c types.c
   carrier/base.c carrier/carrier.c carrier/choice.c carrier/exceptions.c carrier/numbers.c
   carrier/payload.c carrier/stage.c
+  small/census.c small/entropy.c small/lattice.c small/mapping.c small/mask.c small/model.c
+  small/order.c small/payload.c small/pyramid.c small/turn.c
   stages/dedupe.c stages/fold.c stages/lorenzo.c stages/pack.c stages/patches.c stages/quantize.c
   stages/transpose.c
   kernels/portable.c kernels/select.c

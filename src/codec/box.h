@@ -33,6 +33,12 @@ static inline size_t box_count(const struct box *box)
     return box->planes * box->rows * box->columns;
 }
 
+/* Where a row starts, counting those of all planes. */
+static inline uint8_t *line_of(const struct box *box, size_t line)
+{
+    return box->origin + line / box->rows * box->plane_stride + line % box->rows * box->row_stride;
+}
+
 /* Visits a box as the fewest stretches of adjacent values, all of one length:
  * `for (struct spans span = first_span(box); span.left; next_span(&span))`. */
 struct spans {

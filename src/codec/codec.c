@@ -13,7 +13,8 @@ static enum haul_status equip(struct haul_codec *codec, struct haul_error *error
 {
     HAUL_TRY(haul_isa_choose(&codec->isa, error));
     for (unsigned thread = 0; thread < codec->threads; thread++)
-        if (!haul_workspace_allocate(&codec->workspaces[thread], haul_kernels(codec->isa)))
+        if (!haul_workspace_allocate(&codec->workspaces[thread], haul_kernels(codec->isa),
+                                     (struct workspace_needs){0}))
             return haul_fail(error, HAUL_NO_MEMORY, "out of memory for a codec of %u threads",
                              codec->threads);
     return haul_pool_create(codec->threads, &codec->pool, error);
@@ -50,6 +51,26 @@ void haul_codec_destroy(struct haul_codec *codec)
     for (unsigned thread = 0; thread < codec->threads; thread++)
         haul_workspace_release(&codec->workspaces[thread]);
     free(codec);
+}
+
+enum haul_status haul_codec_reserve(struct haul_codec *codec, struct workspace_needs needs,
+                                    struct haul_error *error)
+{
+    for (unsigned thread = 0; thread < codec->threads; thread++) {
+        struct workspace *work = &codec->workspaces[thread], grown;
+        if (work->serves.length >= needs.length && work->serves.interpolates >= needs.interpolates)
+            continue;
+        needs.length = larger(needs.length, work->serves.length);
+        if (!haul_workspace_allocate(&grown, work->kernels, needs)) {
+            haul_workspace_release(&grown);
+            return haul_fail(error, HAUL_NO_MEMORY,
+                             "out of memory for tiles of %zu values on %u threads", needs.length,
+                             codec->threads);
+        }
+        haul_workspace_release(work);
+        *work = grown;
+    }
+    return HAUL_OK;
 }
 
 const char *haul_codec_isa(const struct haul_codec *codec)

@@ -11,6 +11,10 @@ struct haul_codec {
     struct workspace workspaces[];   /* one for each thread */
 };
 
+/* Grows the workspaces, if they must. The codec stays sound if that fails. */
+enum haul_status haul_codec_reserve(struct haul_codec *codec, struct workspace_needs needs,
+                                    struct haul_error *error);
+
 /* Runs `task` in the default floating-point mode, on several threads if it has several `pieces`.
  * The task claims pieces until none is left. */
 void haul_codec_run(struct haul_codec *codec, size_t pieces,

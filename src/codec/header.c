@@ -194,7 +194,8 @@ static bool take_stages(struct reader *in, struct plan *plan, struct novelty *no
             return false;
     }
     recipe->swap = carrier->swap && is_direct(carrier);
-    return (carrier->map != MAP_NONE || is_real(carrier->number)) &&
+    return (recipe->stages & STAGE_INTERPOLATE || tile_length(&plan->tiling) <= MAX_TILE_LENGTH) &&
+           (carrier->map != MAP_NONE || is_real(carrier->number)) &&
            (!(recipe->stages & STAGE_QUANTIZE) ||
             haul_grid_step_is_valid(recipe->grid.step, carrier->real_size));
 }

@@ -13,7 +13,7 @@ size_t haul_compress_bound(const struct haul_array *array)
     size_t size;
     if (haul_array_size(array, &size, NULL) != HAUL_OK)
         return 0;
-    size_t tiles = haul_tiling_choose(array).tile_count;
+    size_t tiles = haul_tiling_most_tiles(array);
     return MAX_HEADER_SIZE + size + tiles * (MAX_RECORD_GROWTH + INDEX_ENTRY_SIZE);
 }
 

@@ -64,7 +64,8 @@ static enum haul_status choose_recipe(struct plan *plan, const struct haul_surve
     struct carriage carriage = haul_carrier_choose(&plan->carrier, settings, bound);
     plan->info.absolute_bound = carriage.exact || settings->mode == HAUL_POINTWISE ? 0 : bound;
     plan->recipe = (struct recipe){
-        .stages = FAST_STAGES | (carriage.grid.step > 0 ? STAGE_QUANTIZE : 0),
+        .stages = (settings->preset == HAUL_SMALL ? SMALL_STAGES : FAST_STAGES) |
+                  (carriage.grid.step > 0 ? STAGE_QUANTIZE : 0),
         .swap = plan->carrier.swap && is_direct(&plan->carrier),
         .grid = carriage.grid,
         .rewritable = settings->rewritable || carriage.on_grid,
@@ -82,7 +83,7 @@ enum haul_status haul_plan_make(const struct haul_array *array,
     plan->info.version = FORMAT_VERSION;
     plan->info.array = *array;
     plan->info.settings = *settings;
-    plan->tiling = haul_tiling_choose(array);
+    HAUL_TRY(haul_tiling_choose(array, settings, &plan->tiling, error));
     float_mode callers = float_mode_reset();
     enum haul_status status = choose_recipe(plan, survey, error);
     float_mode_restore(callers);

@@ -11,10 +11,19 @@ enum {
     CACHE_SIZE = 32 << 20, /* more output than this would be evicted before anyone read it */
 };
 
+enum haul_status haul_records_prepare(struct haul_codec *codec, const struct plan *plan,
+                                      struct haul_error *error)
+{
+    struct workspace_needs needs = {tile_length(&plan->tiling),
+                                    plan->recipe.stages & STAGE_INTERPOLATE};
+    return haul_codec_reserve(codec, needs, error);
+}
+
 struct portion haul_records_portion(const struct haul_codec *codec, const struct plan *plan,
                                     size_t first_tile)
 {
     size_t size = smaller((size_t)codec->threads * PORTION_PER_THREAD, MAX_PORTION);
+    size = larger(size, codec->threads * tile_length(&plan->tiling) * plan->tiling.value_size);
     return haul_tiling_portion(&plan->tiling, first_tile, codec->accelerator ? MAX_PORTION : size);
 }
 
@@ -113,9 +122,11 @@ static void encode_tiles(void *context, struct workspace *work)
     const struct tiling *tiling = &job->plan->tiling;
     const struct portion *portion = job->portion;
     struct placer placer = {.job = job, .work = work};
-    /* Tiles are claimed one ahead, so that the next can be prefetched. */
-    for (size_t tile = job->next++, next; tile < portion->tile_count; tile = next) {
-        next = job->next++;
+    /* Tiles that fit in the cache are claimed one ahead, so that the next can be prefetched. */
+    bool claims_ahead = tile_length(tiling) <= MAX_TILE_LENGTH;
+    for (size_t tile = job->next++, next; tile < portion->tile_count;
+         tile = claims_ahead ? next : job->next++) {
+        next = claims_ahead ? job->next++ : portion->tile_count;
         size_t number = portion->first_tile + tile;
         struct box box = haul_tiling_box(tiling, portion, job->values, number);
         struct box ahead;
@@ -136,6 +147,7 @@ enum haul_status haul_records_encode(struct haul_codec *codec, const struct plan
     if (codec->accelerator && suits_device(plan))
         return codec->accelerator->encode(codec->accelerator, plan, portion, values, room, size,
                                           error);
+    HAUL_TRY(haul_records_prepare(codec, plan, error));
     struct encoding job = {plan, portion, values, room.bytes, room.capacity, room.sizes, 0};
     haul_codec_run(codec, portion->tile_count, encode_tiles, &job);
     *size = 0;
@@ -209,6 +221,7 @@ enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan
     if (codec->accelerator && suits_device(plan))
         return codec->accelerator->decode(codec->accelerator, plan, portion, records, values,
                                           error);
+    HAUL_TRY(haul_records_prepare(codec, plan, error));
     struct decoding job = {plan, portion, records, values};
     size_t damaged = haul_codec_attempt(codec, portion->tile_count, decode_in_place, &job);
     if (damaged < portion->tile_count)

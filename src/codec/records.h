@@ -10,6 +10,10 @@
 
 #include <stdatomic.h>
 
+/* Readies the codec's threads for the stream's tiles. */
+enum haul_status haul_records_prepare(struct haul_codec *codec, const struct plan *plan,
+                                      struct haul_error *error);
+
 /* The piece of an array that streams through at once: enough to busy every thread, and little
  * enough to stay in the cache. */
 struct portion haul_records_portion(const struct haul_codec *codec, const struct plan *plan,

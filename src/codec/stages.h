@@ -6,13 +6,14 @@
 
 #define STAGE_NAMES                                                                                \
     {                                                                                              \
-        "quantize", "transpose", "dedupe", "fold", "lorenzo", "pack"                               \
+        "quantize", "transpose", "dedupe", "fold", "lorenzo", "pack", "interpolate"                \
     }
 
 enum {
-    STAGE_COUNT = 6,
-    /* The preset `fast`. With a bound it also has STAGE_QUANTIZE. */
+    STAGE_COUNT = 7,
+    /* The preset `fast`. With a bound, a preset also has STAGE_QUANTIZE. */
     FAST_STAGES = EXACT_PATH | EXACT_OPTIONS,
+    SMALL_STAGES = FAST_STAGES | STAGE_INTERPOLATE,
 };
 
 /* What all tiles of a stream or message have in common. */

@@ -1,168 +1,150 @@
+/* Chooses how to code a tile: by interpolation, whole or plane by plane, or by the fast stages. */
 #include "codec/tile.h"
 
-#include "codec/stages/dedupe.h"
+#include "codec/fast.h"
+#include "codec/small/payload.h"
 #include "codec/stages/quantize.h"
-#include "codec/stages/transpose.h"
+#include "codec/tiling.h"
 
-/* The smallest payload so far. Later attempts are written to the workspace's `rival`. */
-struct contest {
-    struct workspace *work;
-    uint8_t *payload;
-    size_t size; /* 0 before the first attempt */
+/* First bytes of payloads that are made of other payloads. */
+enum {
+    IN_BLOCKS = 0x80,
+    IN_PLANES = IN_BLOCKS | STAGE_INTERPOLATE,
 };
 
-/* Starts a payload that uses `stages`, and returns where the rest of it goes. */
-static uint8_t *begin_attempt(const struct contest *contest, unsigned stages)
+static struct box block_of(const struct box *box, const struct tiling *blocks, size_t number)
 {
-    return put_integer(contest->size ? contest->work->rival : contest->payload, stages, 1);
+    size_t shape[AXES], offset = locate_tile(blocks, number, shape) / box->value_size;
+    struct box block = *box;
+    block.origin = line_of(box, offset / box->columns) + offset % box->columns * box->value_size;
+    block.planes = shape[PLANES];
+    block.rows = shape[ROWS];
+    block.columns = shape[COLUMNS];
+    return block;
 }
 
-/* `end` is NULL if the attempt gave up. */
-static void end_attempt(struct contest *contest, const uint8_t *end)
+static struct box plane_of(const struct box *box, size_t number)
 {
-    if (!end)
-        return;
-    if (contest->size == 0) {
-        contest->size = (size_t)(end - contest->payload);
-    } else if ((size_t)(end - contest->work->rival) < contest->size) {
-        contest->size = (size_t)(end - contest->work->rival);
-        memcpy(contest->payload, contest->work->rival, contest->size);
+    struct box plane = *box;
+    plane.origin += number * box->plane_stride;
+    plane.planes = 1;
+    return plane;
+}
+
+/* A tile that is too large for the fast stages goes through them in blocks. */
+static size_t encode_fast(struct workspace *work, const struct recipe *recipe,
+                          const struct box *box, uint8_t *payload)
+{
+    if (box_count(box) <= MAX_TILE_LENGTH)
+        return haul_fast_encode(work, recipe, box, NULL, payload);
+    struct tiling blocks = haul_tiling_choose_blocks(box);
+    uint8_t *out = put_integer(payload, IN_BLOCKS, 1);
+    for (size_t axis = 0; axis < AXES; axis++)
+        out = put_varint(out, blocks.tile[axis]);
+    for (size_t number = 0; number < blocks.tile_count; number++) {
+        struct box block = block_of(box, &blocks, number);
+        out += haul_fast_encode(work, recipe, &block, NULL, out);
     }
+    return (size_t)(out - payload);
 }
 
-static bool try_plain(struct contest *contest, const struct grid *grid, struct code_form form,
-                      const struct box *box)
+/* Whether the fast stages, judged by the middle block, may take fewer than `size` bytes. They do
+ * where values repeat exactly, which interpolation cannot see. */
+static bool fast_is_promising(struct workspace *work, const struct recipe *recipe,
+                              const struct box *box, size_t size)
 {
-    uint8_t *out = begin_attempt(contest, QUANTIZED_PATH);
-    end_attempt(contest, haul_quantize_encode_plain(contest->work, grid, form, box, out));
-    return contest->size > 0;
-}
-
-/* Tries ever larger codes, and returns true if one is good enough to stop at. */
-static bool try_patched(struct contest *contest, const struct grid *grid, struct code_form form,
-                        const struct box *dense)
-{
-    size_t count = box_count(dense);
-    for (; form.size <= dense->value_size; form.size *= 2) {
-        if (!form_holds(form, dense->value_size, form.base))
-            continue;
-        size_t patches = patch_allowance(form, dense->value_size, count);
-        uint8_t *out = begin_attempt(contest, QUANTIZED_PATH);
-        uint8_t *end =
-            haul_quantize_encode_patched(contest->work, grid, form, dense, &patches, out);
-        end_attempt(contest, end);
-        if (end && patches <= count / VALUES_PER_MISS)
-            return true;
-    }
-    return false;
-}
-
-static uint8_t *begin_exact(const struct contest *contest, unsigned options, size_t components)
-{
-    if (components == 1)
-        return begin_attempt(contest, EXACT_PATH | options);
-    return put_integer(begin_attempt(contest, EXACT_PATH | options | STAGE_TRANSPOSE), components,
-                       1);
-}
-
-static void try_exact(struct contest *contest, const struct box *dense)
-{
-    struct workspace *work = contest->work;
-    struct list values = {dense->origin, box_count(dense), dense->value_size};
-    struct predictor axes = axes_of(dense->planes, dense->rows, dense->columns);
-    size_t parts = values.size / sizeof(uint32_t);
-    struct list words = {values.at, values.count * parts, sizeof(uint32_t)};
-    size_t components = haul_lorenzo_components(work->kernels, words, parts);
-    if (components > 1) {
-        haul_transpose(values, components, work->rearranged);
-        values.at = work->rearranged;
-        axes = axes_within(&axes, components);
-    }
-    uint8_t *out = begin_exact(contest, 0, components);
-    end_attempt(contest, haul_fold_encode(work, values, &axes, out));
-    if (haul_dedupe_promising(work, values, contest->size)) {
-        out = begin_exact(contest, STAGE_DEDUPE, components);
-        end_attempt(contest, haul_dedupe_encode(work, values, out));
-    }
-}
-
-/* Goes from the quickest encoding to the most general, and stops at the first that suits.
- * Returns false if none does. */
-static bool try_quantized(struct contest *contest, const struct recipe *recipe,
-                          const struct box *box, const struct box *dense)
-{
-    const struct grid *grid = &recipe->grid;
-    if (recipe->swap) {
-        haul_box_gather(box, true, dense->origin);
-        box = dense;
-    }
-    struct code_form form = haul_quantize_guess_form(grid, box);
-    if (try_plain(contest, grid, form, box))
+    struct tiling blocks = haul_tiling_choose_blocks(box);
+    if (blocks.tile_count == 1)
         return true;
-    contest->work->ahead.pace = 2 * CACHE_LINE; /* only one pass is left to prefetch in */
-    if (!recipe->swap)
-        haul_box_gather(box, false, dense->origin);
-    return try_patched(contest, grid, form, dense);
+    struct box block = block_of(box, &blocks, blocks.tile_count / 2);
+    size_t sample = haul_fast_encode(work, recipe, &block, NULL, work->large.rival);
+    return sample * box_count(box) < size * box_count(&block);
+}
+
+static size_t encode_whole(struct workspace *work, const struct recipe *recipe,
+                           const struct box *box, uint8_t *payload)
+{
+    uint8_t *end = haul_small_encode(work, recipe, box, put_integer(payload, STAGE_INTERPOLATE, 1));
+    if (!end)
+        return encode_fast(work, recipe, box, payload);
+    size_t size = (size_t)(end - payload);
+    if (!fast_is_promising(work, recipe, box, size))
+        return size;
+    size_t rival = encode_fast(work, recipe, box, work->large.rival);
+    if (rival < size)
+        memcpy(payload, work->large.rival, rival);
+    return smaller(rival, size);
+}
+
+static size_t encode_small(struct workspace *work, const struct recipe *recipe,
+                           const struct box *box, uint8_t *payload)
+{
+    struct box middle = plane_of(box, box->planes / 2);
+    if (box->planes == 1 || !haul_small_prefers_planes(work, recipe, box, &middle))
+        return encode_whole(work, recipe, box, payload);
+    uint8_t *out = put_integer(payload, IN_PLANES, 1);
+    for (size_t number = 0; number < box->planes; number++) {
+        struct box plane = plane_of(box, number);
+        out += encode_whole(work, recipe, &plane, out);
+    }
+    return (size_t)(out - payload);
 }
 
 size_t haul_tile_encode(struct workspace *work, const struct recipe *recipe, const struct box *box,
                         const struct box *ahead, uint8_t *payload)
 {
-    struct contest contest = {work, payload, 0};
-    struct box dense = dense_box_like(box, work->values);
-    struct list values = {work->values, box_count(box), box->value_size};
-    size_t stored_size = MAX_TILE_GROWTH + values.count * values.size;
-    bool bounded = recipe->stages & STAGE_QUANTIZE;
-    /* Two passes share the prefetching of a bounded tile, and a pass for each word an exact one. */
-    size_t pace = BLOCK_LENGTH * (bounded ? values.size / 2 : sizeof(uint32_t));
-    work->ahead = ahead ? start_prefetching(ahead, pace) : (struct prefetcher){0};
-    if (bounded && try_quantized(&contest, recipe, box, &dense) && contest.size < stored_size)
-        return contest.size;
+    bool small = recipe->stages & STAGE_INTERPOLATE;
+    if (!small && box_count(box) <= MAX_TILE_LENGTH)
+        return haul_fast_encode(work, recipe, box, ahead, payload);
+    size_t size = (small ? encode_small : encode_fast)(work, recipe, box, payload);
+    struct list values = {work->large.values, box_count(box), box->value_size};
+    if (size <= values.count * values.size)
+        return size;
     haul_box_gather(box, recipe->swap, values.at);
-    if (bounded)
+    if (recipe->stages & STAGE_QUANTIZE)
         haul_quantize_snap(work, &recipe->grid, values);
-    try_exact(&contest, &dense);
-    if (contest.size < stored_size)
-        return contest.size;
     put_bytes(put_integer(payload, 0, 1), values.at, values.count * values.size);
-    return stored_size;
+    return MAX_TILE_GROWTH + values.count * values.size;
 }
 
-static bool decode_exact(struct workspace *work, unsigned stages, struct reader *in,
-                         const struct box *box)
+static bool decode_blocks(struct workspace *work, const struct recipe *recipe, struct reader *in,
+                          const struct box *box, bool past_cache)
 {
-    struct list values = {work->values, box_count(box), box->value_size};
-    struct list grouped = values;
-    size_t components = 1;
-    if (stages & STAGE_TRANSPOSE) {
-        components = take_integer(in, 1);
-        grouped.at = work->rearranged;
+    size_t shape[AXES];
+    struct tiling blocks;
+    for (size_t axis = 0; axis < AXES; axis++)
+        shape[axis] = take_varint(in);
+    if (!haul_tiling_adopt_blocks(box, shape, &blocks))
+        return false;
+    for (size_t number = 0; number < blocks.tile_count; number++) {
+        struct box block = block_of(box, &blocks, number);
+        unsigned stages = (unsigned)take_integer(in, 1);
+        if (!haul_fast_decode(work, recipe, stages, in, &block, past_cache))
+            return false;
     }
-    if (components == 0)
-        return false;
-    if (!(stages & STAGE_DEDUPE ? haul_dedupe_decode : haul_fold_decode)(work, in, grouped))
-        return false;
-    if (stages & STAGE_TRANSPOSE)
-        haul_untranspose(grouped.at, components, values);
     return true;
+}
+
+static bool decode_whole(struct workspace *work, const struct recipe *recipe, unsigned stages,
+                         struct reader *in, const struct box *box, bool past_cache)
+{
+    if (stages == STAGE_INTERPOLATE)
+        return recipe->stages & stages && haul_small_decode(work, recipe, in, box);
+    if (stages == 0 || box_count(box) <= MAX_TILE_LENGTH)
+        return haul_fast_decode(work, recipe, stages, in, box, past_cache);
+    return stages == IN_BLOCKS && decode_blocks(work, recipe, in, box, past_cache);
 }
 
 bool haul_tile_decode(struct workspace *work, const struct recipe *recipe, struct reader *in,
                       const struct box *box, bool past_cache)
 {
-    work->ahead = start_prefetching(box, 2 * CACHE_LINE);
     unsigned stages = (unsigned)take_integer(in, 1);
-    if (stages & ~recipe->stages)
-        return false;
-    if (stages == QUANTIZED_PATH)
-        return haul_quantize_decode(work, &recipe->grid, in, box, recipe->swap, past_cache);
-    const void *values = NULL;
-    if (stages == 0)
-        values = take_bytes(in, box_count(box) * box->value_size);
-    else if ((stages & ~(unsigned)EXACT_OPTIONS) == EXACT_PATH &&
-             decode_exact(work, stages, in, box))
-        values = work->values;
-    if (values)
-        haul_box_scatter(box, recipe->swap, values);
-    return values != NULL;
+    if (stages != IN_PLANES || !(recipe->stages & STAGE_INTERPOLATE))
+        return decode_whole(work, recipe, stages, in, box, past_cache);
+    for (size_t number = 0; number < box->planes; number++) {
+        struct box plane = plane_of(box, number);
+        if (!decode_whole(work, recipe, (unsigned)take_integer(in, 1), in, &plane, past_cache))
+            return false;
+    }
+    return true;
 }

@@ -1,7 +1,7 @@
 #include "codec/tiling.h"
 
+#include "base/error.h"
 #include "base/integers.h"
-#include "codec/workspace.h"
 
 enum {
     MAX_BAND_SIZE = 32 << 20,
@@ -9,6 +9,8 @@ enum {
      * predictor, and width serves the memory system. */
     WANTED_PLANES = 8,
     WANTED_COLUMNS = 1024,
+    WANTED_SMALL_LENGTH = 1 << 20,
+    MIN_MEAN_LENGTH = 1024, /* of the tiles that a caller asks for */
 };
 
 /* Axes of length 1 are dropped, and all but the two fastest are merged into planes. */
@@ -50,45 +52,133 @@ static size_t even_part(size_t extent, size_t limit)
     return extent <= limit ? extent : divide_up(extent, divide_up(extent, larger(limit, 1)));
 }
 
-static void shape_tiles(struct tiling *tiling)
+/* The most planes and rows that a tile can have while its band is within the limit. */
+static void limit_by_band(const struct tiling *tiling, size_t most[AXES])
 {
     const size_t *extent = tiling->extent;
-    size_t *tile = tiling->tile;
     size_t band_rows = MAX_BAND_SIZE / tiling->value_size / extent[COLUMNS];
-    size_t most_rows = larger(1, smaller(extent[ROWS], band_rows));
-    size_t most_planes = larger(1, smaller(extent[PLANES], band_rows / extent[ROWS]));
-    size_t columns = larger(WANTED_COLUMNS, MAX_TILE_LENGTH / (most_planes * most_rows));
+    most[PLANES] = larger(1, smaller(extent[PLANES], band_rows / extent[ROWS]));
+    most[ROWS] = larger(1, smaller(extent[ROWS], band_rows));
+    most[COLUMNS] = extent[COLUMNS];
+}
+
+static void shape_fast_tiles(struct tiling *tiling)
+{
+    const size_t *extent = tiling->extent;
+    size_t *tile = tiling->tile, most[AXES];
+    limit_by_band(tiling, most);
+    size_t columns = larger(WANTED_COLUMNS, MAX_TILE_LENGTH / (most[PLANES] * most[ROWS]));
     tile[COLUMNS] = even_part(extent[COLUMNS], columns);
     size_t rows_in_tile = MAX_TILE_LENGTH / tile[COLUMNS];
     size_t planes = larger(WANTED_PLANES, rows_in_tile / extent[ROWS]);
-    tile[PLANES] = even_part(extent[PLANES], smaller(most_planes, planes));
-    tile[ROWS] = even_part(extent[ROWS], smaller(most_rows, rows_in_tile / tile[PLANES]));
+    tile[PLANES] = even_part(extent[PLANES], smaller(most[PLANES], planes));
+    tile[ROWS] = even_part(extent[ROWS], smaller(most[ROWS], rows_in_tile / tile[PLANES]));
 }
 
-struct tiling haul_tiling_choose(const struct haul_array *array)
+/* Cuts the longest side into one more part until the tile is short enough. Columns count for half,
+ * since long rows are quicker. */
+static void shape_small_tiles(struct tiling *tiling)
 {
-    struct tiling tiling = view_in_three_axes(array);
+    const size_t *extent = tiling->extent;
+    size_t *tile = tiling->tile, most[AXES];
+    limit_by_band(tiling, most);
+    for (size_t axis = 0; axis < AXES; axis++)
+        tile[axis] = even_part(extent[axis], smaller(most[axis], WANTED_SMALL_LENGTH));
+    while (tile_length(tiling) > WANTED_SMALL_LENGTH) {
+        size_t axis = tile[PLANES] >= tile[ROWS] ? PLANES : ROWS;
+        axis = tile[COLUMNS] > 2 * tile[axis] ? COLUMNS : axis;
+        tile[axis] = even_part(extent[axis], tile[axis] - divide_up(tile[axis], 16));
+    }
+}
+
+static struct tiling shaped(struct tiling tiling, enum haul_preset preset)
+{
     tiling.tile[PLANES] = tiling.tile[ROWS] = tiling.tile[COLUMNS] = 1;
     if (!is_empty(&tiling))
-        shape_tiles(&tiling);
+        (preset == HAUL_SMALL ? shape_small_tiles : shape_fast_tiles)(&tiling);
     count_tiles(&tiling);
     return tiling;
+}
+
+static bool adopt(struct tiling *tiling, const size_t tile[AXES], size_t most_values)
+{
+    for (size_t axis = 0; axis < AXES; axis++) {
+        if (tile[axis] == 0 || tile[axis] > (is_empty(tiling) ? 1 : tiling->extent[axis]) ||
+            tile[axis] > most_values)
+            return false;
+        tiling->tile[axis] = tile[axis];
+    }
+    count_tiles(tiling);
+    return tile_length(tiling) <= most_values && tiling->band_size <= MAX_BAND_SIZE;
+}
+
+size_t haul_tiling_most_tiles(const struct haul_array *array)
+{
+    struct tiling tiling = shaped(view_in_three_axes(array), HAUL_FAST);
+    const size_t *extent = tiling.extent;
+    return tiling.tile_count + extent[PLANES] * extent[ROWS] * extent[COLUMNS] / MIN_MEAN_LENGTH;
+}
+
+static enum haul_status take_wish(const struct haul_array *array,
+                                  const struct haul_settings *settings, struct tiling *tiling,
+                                  struct haul_error *error)
+{
+    size_t most = settings->preset == HAUL_SMALL ? MAX_SMALL_TILE_LENGTH : MAX_TILE_LENGTH;
+    size_t *tile = tiling->tile;
+    for (size_t axis = 0; axis < AXES; axis++)
+        tile[axis] = smaller(larger(settings->tile_shape[axis], 1), tiling->extent[axis]);
+    count_tiles(tiling);
+    if (tile_length(tiling) > most)
+        return haul_fail(error, HAUL_BAD_ARGUMENT,
+                         "a tile of %zu x %zu x %zu is past this preset's limit of %zu values",
+                         tile[PLANES], tile[ROWS], tile[COLUMNS], most);
+    if (tiling->band_size > MAX_BAND_SIZE)
+        return haul_fail(error, HAUL_BAD_ARGUMENT,
+                         "a tile of %zu x %zu x %zu spans more than %d MiB of this array; give it "
+                         "fewer %s",
+                         tile[PLANES], tile[ROWS], tile[COLUMNS], MAX_BAND_SIZE >> 20,
+                         tile[PLANES] > 1 ? "planes" : "rows");
+    if (tiling->tile_count > haul_tiling_most_tiles(array))
+        return haul_fail(error, HAUL_BAD_ARGUMENT,
+                         "a tile of %zu x %zu x %zu is too small: tiles need %d values on average",
+                         tile[PLANES], tile[ROWS], tile[COLUMNS], MIN_MEAN_LENGTH);
+    return HAUL_OK;
+}
+
+enum haul_status haul_tiling_choose(const struct haul_array *array,
+                                    const struct haul_settings *settings, struct tiling *tiling,
+                                    struct haul_error *error)
+{
+    const uint64_t *wish = settings->tile_shape;
+    *tiling = shaped(view_in_three_axes(array), settings->preset);
+    if (is_empty(tiling) || !(wish[PLANES] | wish[ROWS] | wish[COLUMNS]))
+        return HAUL_OK;
+    return take_wish(array, settings, tiling, error);
 }
 
 bool haul_tiling_adopt(const struct haul_array *array, const size_t tile[AXES],
                        struct tiling *tiling)
 {
     *tiling = view_in_three_axes(array);
-    size_t length = 1;
-    for (size_t axis = 0; axis < AXES; axis++) {
-        if (tile[axis] == 0 || tile[axis] > (is_empty(tiling) ? 1 : tiling->extent[axis]) ||
-            tile[axis] > MAX_TILE_LENGTH)
-            return false;
-        tiling->tile[axis] = tile[axis];
-        length *= tile[axis];
-    }
-    count_tiles(tiling);
-    return length <= MAX_TILE_LENGTH && tiling->band_size <= MAX_BAND_SIZE;
+    return adopt(tiling, tile, MAX_SMALL_TILE_LENGTH);
+}
+
+static struct tiling view_of_box(const struct box *box)
+{
+    return (struct tiling){.value_size = box->value_size,
+                           .extent = {box->planes, box->rows, box->columns}};
+}
+
+struct tiling haul_tiling_choose_blocks(const struct box *box)
+{
+    return shaped(view_of_box(box), HAUL_FAST);
+}
+
+bool haul_tiling_adopt_blocks(const struct box *box, const size_t block[AXES],
+                              struct tiling *tiling)
+{
+    *tiling = view_of_box(box);
+    return adopt(tiling, block, MAX_TILE_LENGTH);
 }
 
 struct portion haul_tiling_portion(const struct tiling *tiling, size_t first_tile, size_t size)

@@ -16,11 +16,25 @@ struct portion {
     size_t offset, size;
 };
 
-/* `array` must be valid. */
-struct tiling haul_tiling_choose(const struct haul_array *array);
+static inline size_t tile_length(const struct tiling *tiling)
+{
+    return tiling->tile[PLANES] * tiling->tile[ROWS] * tiling->tile[COLUMNS];
+}
+
+/* `array` must be valid. Fails if the settings ask for tiles that cannot be had. */
+enum haul_status haul_tiling_choose(const struct haul_array *array,
+                                    const struct haul_settings *settings, struct tiling *tiling,
+                                    struct haul_error *error);
+/* No settings give more tiles than this. */
+size_t haul_tiling_most_tiles(const struct haul_array *array);
 /* Returns false if the format does not allow tiles of this shape. */
 bool haul_tiling_adopt(const struct haul_array *array, const size_t tile[AXES],
                        struct tiling *tiling);
+
+/* The same two for the blocks in which the fast stages take a large tile. */
+struct tiling haul_tiling_choose_blocks(const struct box *box);
+bool haul_tiling_adopt_blocks(const struct box *box, const size_t block[AXES],
+                              struct tiling *tiling);
 
 /* The bands from `first_tile` on that make about `size` bytes; empty at the end of the array. */
 struct portion haul_tiling_portion(const struct tiling *tiling, size_t first_tile, size_t size);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "codec/carrier/payload.h"
-#include "codec/codec.h"
+#include "codec/records.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -143,6 +143,7 @@ enum haul_status haul_trial_run(struct haul_codec *codec, const struct trial *tr
 {
     const struct plan *plan = trial->plan;
     size_t count = trial->sampled ? sample_tiles(plan) : plan->tiling.tile_count;
+    HAUL_TRY(haul_records_prepare(codec, plan, error));
     struct job job = {trial, count, error_unit_of(plan), calloc(count + 1, sizeof *outcome)};
     if (!job.outcomes)
         return haul_fail(error, HAUL_NO_MEMORY, "out of memory for a search");

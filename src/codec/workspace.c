@@ -37,12 +37,38 @@ static void allocate_carried(struct allocator *allocator, size_t length,
         allocate(allocator, 0, CARRIED_SIZE_PER_VALUE * length + tile_room(length), 1);
 }
 
-bool haul_workspace_allocate(struct workspace *work, const struct kernels *kernels)
+/* Returns the end of room for a stream that is written backwards, a vector at a time. */
+static uint8_t *allocate_backward(struct allocator *allocator, size_t size)
+{
+    uint8_t *start = allocate(allocator, ALIGNMENT, size, 1);
+    return start ? start + size : NULL;
+}
+
+static void allocate_small(struct allocator *allocator, size_t length, struct small_scratch *small)
+{
+    const size_t word = sizeof(uint32_t);
+    small->values = allocate(allocator, 0, length, sizeof(double));
+    small->rival = allocate(allocator, 0, tile_room(length), 1);
+    small->levels = allocate(allocator, 0, PADDING_FACTOR * length, sizeof(float));
+    small->history = allocate(allocator, 0, PADDING_FACTOR * length, sizeof(float));
+    small->entries = allocate(allocator, 0, PADDING_FACTOR * length, word);
+    small->low_words = allocate(allocator, 0, length, word);
+    small->mask = allocate(allocator, 0, 2 * length / GROUP, sizeof(uint16_t));
+    small->observations = allocate(allocator, 0, MAX_OBSERVATIONS, sizeof(struct observations));
+    small->exceptions = allocate(allocator, ALIGNMENT, length, sizeof(double));
+    small->tokens_end = allocate_backward(allocator, length * word);
+    small->bits_end = allocate_backward(allocator, length * word);
+    small->tails_end = allocate_backward(allocator, length * word);
+}
+
+bool haul_workspace_allocate(struct workspace *work, const struct kernels *kernels,
+                             struct workspace_needs needs)
 {
     const size_t length = MAX_TILE_LENGTH;
     const size_t word = sizeof(uint32_t);
     struct allocator allocator = {work->allocations, false};
-    work->kernels = kernels;
+    needs.length = larger(needs.length, length);
+    *work = (struct workspace){.kernels = kernels, .serves = needs};
     work->values = allocate(&allocator, ALIGNMENT, length, sizeof(double));
     work->rearranged = allocate(&allocator, 0, length, sizeof(double));
     work->distinct = allocate(&allocator, 0, length, sizeof(double));
@@ -56,8 +82,10 @@ bool haul_workspace_allocate(struct workspace *work, const struct kernels *kerne
     work->last_seen = allocate(&allocator, 0, length, sizeof(uint16_t));
     work->rival = allocate(&allocator, 0, tile_room(length), 1);
     for (size_t slot = 0; slot < STAGING_SLOTS; slot++)
-        work->staging[slot] = allocate(&allocator, 0, tile_room(length), 1);
-    allocate_carried(&allocator, length, &work->carried);
+        work->staging[slot] = allocate(&allocator, 0, tile_room(needs.length), 1);
+    allocate_carried(&allocator, needs.length, &work->carried);
+    if (needs.interpolates)
+        allocate_small(&allocator, needs.length, &work->large);
     return !allocator.failed;
 }
 

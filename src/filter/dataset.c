@@ -19,7 +19,8 @@ static enum haul_status read_shape(const struct host *host, identifier creation,
     whole.rank = (unsigned)rank;
     size_t size;
     HAUL_TRY(haul_array_size(&whole, &size, error));
-    struct tiling tiling = haul_tiling_choose(&whole);
+    struct tiling tiling;
+    HAUL_TRY(haul_tiling_choose(&whole, &(struct haul_settings){0}, &tiling, error));
     memcpy(chunk->shape, tiling.extent, sizeof tiling.extent);
     return HAUL_OK;
 }

@@ -90,6 +90,28 @@ INLINE uint32_t max_of_lanes_32(words value)
     return value[0];
 }
 
+INLINE words min_words(words a, words b)
+{
+    return (words)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
+
+INLINE words max_words(words a, words b)
+{
+    return (words)_mm256_max_epu32((__m256i)a, (__m256i)b);
+}
+
+INLINE words look_up_16(const uint32_t table[16], words index)
+{
+    return (words)_mm256_blendv_ps((__m256)permute(load(table), index),
+                                   (__m256)permute(load(table + LANES), index),
+                                   (__m256)(index << 28));
+}
+
+INLINE floats min_32(floats a, floats b)
+{
+    return _mm256_min_ps(a, b);
+}
+
 INLINE floats max_32(floats a, floats b)
 {
     return _mm256_max_ps(a, b);

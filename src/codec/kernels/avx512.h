@@ -4,7 +4,7 @@
 
 #define VECTOR_SIZE 64
 #define LAYER_PLANES 16
-#include "codec/kernels/vector.h"
+#include "codec/kernels/avx512_lanes.h"
 
 #include <immintrin.h>
 
@@ -100,6 +100,26 @@ INLINE uint32_t max_of_lanes_16(shorts value)
 INLINE uint32_t max_of_lanes_32(words value)
 {
     return _mm512_reduce_max_epu32((__m512i)value);
+}
+
+INLINE words min_words(words a, words b)
+{
+    return (words)_mm512_min_epu32((__m512i)a, (__m512i)b);
+}
+
+INLINE words max_words(words a, words b)
+{
+    return (words)_mm512_max_epu32((__m512i)a, (__m512i)b);
+}
+
+INLINE words look_up_16(const uint32_t table[16], words index)
+{
+    return permute(load(table), index);
+}
+
+INLINE floats min_32(floats a, floats b)
+{
+    return _mm512_min_ps(a, b);
 }
 
 INLINE floats max_32(floats a, floats b)

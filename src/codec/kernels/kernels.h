@@ -10,6 +10,7 @@
 #include "codec/box.h"
 #include "codec/kernels/carriers.h"
 #include "codec/kernels/prefetch.h"
+#include "codec/kernels/small.h"
 #include "codec/rules/choices.h"
 #include "codec/rules/extremes.h"
 
@@ -78,6 +79,7 @@ struct kernels {
     struct value_kernels f32, f64;
     struct carrier_kernels carry_f32, carry_f64;
     struct word_kernels u16, u32;
+    struct small_kernels small;
 
     /* Between 64-bit values and their halves. */
     void (*split)(const void *values, size_t count, uint32_t *low, uint32_t *high);
@@ -110,6 +112,12 @@ static inline const struct carrier_kernels *carrier_kernels(const struct kernels
                                                             size_t real_size)
 {
     return real_size == sizeof(float) ? &kernels->carry_f32 : &kernels->carry_f64;
+}
+
+static inline const struct mapping_kernels *mapping_kernels(const struct kernels *kernels,
+                                                            size_t value_size)
+{
+    return value_size == sizeof(float) ? &kernels->small.f32 : &kernels->small.f64;
 }
 
 static inline const struct word_kernels *word_kernels(const struct kernels *kernels,

@@ -63,6 +63,27 @@ INLINE uint32_t max_of_lanes_32(words value)
     return vmaxvq_u32(value);
 }
 
+INLINE words min_words(words a, words b)
+{
+    return vminq_u32(a, b);
+}
+
+INLINE words max_words(words a, words b)
+{
+    return vmaxq_u32(a, b);
+}
+
+INLINE words look_up_16(const uint32_t table[16], words index)
+{
+    return (words)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table),
+                             (uint8x16_t)(index * 0x04040404U + 0x03020100U));
+}
+
+INLINE floats min_32(floats a, floats b)
+{
+    return vminq_f32(a, b);
+}
+
 INLINE floats max_32(floats a, floats b)
 {
     return vmaxq_f32(a, b);

@@ -64,6 +64,26 @@ INLINE uint32_t max_of_lanes_32(words value)
     return (uint32_t)larger(larger(value[0], value[1]), larger(value[2], value[3]));
 }
 
+INLINE words min_words(words a, words b)
+{
+    return blend((words)(a < b), a, b);
+}
+
+INLINE words max_words(words a, words b)
+{
+    return blend((words)(a > b), a, b);
+}
+
+INLINE words look_up_16(const uint32_t table[16], words index)
+{
+    return (words){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
+}
+
+INLINE floats min_32(floats a, floats b)
+{
+    return (floats)blend((words)(a < b), (words)a, (words)b);
+}
+
 INLINE floats max_32(floats a, floats b)
 {
     return (floats)blend((words)(a > b), (words)a, (words)b);

@@ -2,6 +2,7 @@
 
 #include "codec/kernels/bits.h"
 #include "codec/kernels/blocks.h"
+#include "codec/kernels/small/passes.h"
 
 #define WORD_BITS 16
 #include "codec/kernels/words.h"
@@ -35,6 +36,17 @@ const struct kernels KERNELS = {
                   shorten_64, lengthen_64, logarithm_64, exponential_64, squared_error_64},
     .u16 = {hold_16, block_cost_16, word_cost_16, pack_16, unpack_16},
     .u32 = {hold_32, block_cost_32, word_cost_32, pack_32, unpack_32},
+    .small = {.f32 = {measure_32, take_apart_32, put_together_32},
+              .f64 = {measure_64, take_apart_64, put_together_64},
+              .mark = mark,
+              .copy_even_columns = copy_even_columns,
+              .probe = probe_pass,
+              .encode_pass = encode_pass,
+              .decode_pass = decode_pass,
+              .correlate = correlate,
+              .encode_numbers = encode_numbers,
+              .decode_numbers = decode_numbers,
+              .write_entries = write_entries},
     .split = split,
     .join = join,
     .scan = scan,

@@ -100,6 +100,7 @@ INLINE real_bits NAMED(are_invalid)(reals value, const struct NAMED(validity) * 
 #include "codec/kernels/quantize.h"
 #include "codec/kernels/screen.h"
 #include "codec/kernels/shorten.h"
+#include "codec/kernels/small/mapping.h"
 #include "codec/kernels/survey.h"
 
 #undef NAMED

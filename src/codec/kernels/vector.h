@@ -48,7 +48,12 @@ INLINE uint32_t nonzero_lanes_64(longs value);
 INLINE uint32_t max_of_lanes_16(shorts value);
 INLINE uint32_t max_of_lanes_32(words value);
 
+INLINE words min_words(words a, words b);
+INLINE words max_words(words a, words b);
+INLINE words look_up_16(const uint32_t table[16], words index);
+
 /* Unspecified for NaN. */
+INLINE floats min_32(floats a, floats b);
 INLINE floats max_32(floats a, floats b);
 INLINE doubles max_64(doubles a, doubles b);
 /* The larger of the two magnitudes. */

@@ -12,6 +12,7 @@ enum stage {
     STAGE_FOLD = 1 << 3,
     STAGE_LORENZO = 1 << 4,
     STAGE_PACK = 1 << 5,
+    STAGE_INTERPOLATE = 1 << 6,
 };
 
 enum {
@@ -24,9 +25,10 @@ enum {
 enum {
     MAX_HEADER_SIZE = 1024,
     MAX_TILE_LENGTH = 32768, /* values; also the most that a predictor's lags may add up to */
-    MAX_TILE_GROWTH = 1,     /* a payload is at most this much larger than its values */
-    BLOCK_LENGTH = 32,       /* words that share a width */
-    PLANE_SIZE = 4,          /* bytes: one bit of each word of a block */
+    MAX_SMALL_TILE_LENGTH = 1 << 21, /* with STAGE_INTERPOLATE */
+    MAX_TILE_GROWTH = 1,             /* a payload is at most this much larger than its values */
+    BLOCK_LENGTH = 32,               /* words that share a width */
+    PLANE_SIZE = 4,                  /* bytes: one bit of each word of a block */
     MAX_LAGS = 3,
     FLAGS_PER_WORD = 16, /* of the dedupe stage */
     SIGN_LAST = 0x20,    /* in the form of a fold */

@@ -127,8 +127,9 @@ int main(int argc, char **argv)
         fprintf(stderr, "usage: %s [--bench] [PART OF A KERNEL'S NAME]\n", argv[0]);
         return 2;
     }
-    if (!haul_workspace_allocate(&reference.work, &haul_kernels_portable) ||
-        !haul_workspace_allocate(&candidate.work, &haul_kernels_portable))
+    const struct workspace_needs needs = {MAX_TILE_LENGTH, true};
+    if (!haul_workspace_allocate(&reference.work, &haul_kernels_portable, needs) ||
+        !haul_workspace_allocate(&candidate.work, &haul_kernels_portable, needs))
         abort();
     tests[count] = (struct CMUnitTest)cmocka_unit_test(every_kernel_has_a_check);
     int failures = 0;

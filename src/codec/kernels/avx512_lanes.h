@@ -1,0 +1,85 @@
+/* The primitives of small/lanes.h, on mask registers. */
+#ifndef HAUL_CODEC_KERNELS_AVX512_LANES_H
+#define HAUL_CODEC_KERNELS_AVX512_LANES_H
+
+#include "codec/kernels/vector.h"
+
+#include <immintrin.h>
+
+#define HAS_LANE_MASKS
+
+typedef __mmask16 lane_set;
+
+INLINE lane_set lanes_below(words a, words b)
+{
+    return _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE lane_set lanes_of_numbers(lane_set among, floats value)
+{
+    return _mm512_mask_cmp_ps_mask(among, value, value, _CMP_ORD_Q);
+}
+
+INLINE words pick(lane_set lanes, words if_in, words if_out)
+{
+    return (words)_mm512_mask_mov_epi32((__m512i)if_out, lanes, (__m512i)if_in);
+}
+
+INLINE size_t count_lanes(lane_set lanes)
+{
+    return (size_t)_mm_popcnt_u32(lanes);
+}
+
+INLINE words expand(lane_set lanes, words value)
+{
+    return (words)_mm512_maskz_expand_epi32(lanes, (__m512i)value);
+}
+
+INLINE uint8_t *put_before(uint8_t *end, lane_set lanes, words value, size_t size)
+{
+    size_t count = count_lanes(lanes);
+    __m512i packed = _mm512_maskz_compress_epi32(lanes, (__m512i)value);
+    packed = (__m512i)permute((words)packed, lane_numbers() + (uint32_t)count);
+    if (size == sizeof(uint32_t))
+        _mm512_storeu_si512(end - LANES * size, packed);
+    else
+        _mm256_storeu_si256((__m256i *)(end - LANES * size), _mm512_cvtepi32_epi16(packed));
+    return end - count * size;
+}
+
+INLINE words load_first(const void *from, size_t count)
+{
+    return (words)_mm512_maskz_loadu_epi32((__mmask16)_bzhi_u32(0xffff, count), from);
+}
+
+INLINE void store_first(void *to, words value, size_t count)
+{
+    _mm512_mask_storeu_epi32(to, (__mmask16)_bzhi_u32(0xffff, count), (__m512i)value);
+}
+
+/* Looks up each short of `index`, modulo 64; zero where `mask` is clear. */
+INLINE __m512i permute_table(const uint16_t table[64], __m512i index, __mmask32 mask)
+{
+    return _mm512_maskz_permutex2var_epi16(mask, (__m512i)load(table), index,
+                                           (__m512i)load(table + SHORT_LANES));
+}
+
+INLINE words look_up_64(const uint16_t table[64], words index)
+{
+    return (words)permute_table(table, (__m512i)index, 0x55555555U);
+}
+
+/* Four permutations take a third of a gather's time. The last element equals the first. */
+INLINE words look_up_pair(const uint16_t table[SYMBOLS + 1], words index)
+{
+    __m512i both = (__m512i)(index | (index + 1) << 16), quarters[4];
+    UNROLLED (quarter, 4)
+        quarters[quarter] = permute_table(table + 64 * quarter, both, UINT32_MAX);
+    __mmask32 odd = _mm512_test_epi16_mask(both, _mm512_set1_epi16(64));
+    __mmask32 upper = _mm512_test_epi16_mask(both, _mm512_set1_epi16(128));
+    return (words)_mm512_mask_blend_epi16(upper,
+                                          _mm512_mask_blend_epi16(odd, quarters[0], quarters[1]),
+                                          _mm512_mask_blend_epi16(odd, quarters[2], quarters[3]));
+}
+
+#endif

@@ -1,0 +1,168 @@
+/* The constants of docs/small.md, and the shapes in which the preset's kernels take their work. */
+#ifndef HAUL_CODEC_SMALL_FORMAT_H
+#define HAUL_CODEC_SMALL_FORMAT_H
+
+#include "codec/rules/grid.h"
+
+#include <stddef.h>
+
+/* ---- The entropy coder ---- */
+
+enum {
+    GROUP = 16,  /* values that are coded side by side, each in its own lane */
+    STATES = 2,  /* groups take turns with these, so that one's latency hides the other's */
+    TOKENS = 16, /* classes of a residual's magnitude */
+    CONTEXTS = 16,
+    SYMBOLS = CONTEXTS * TOKENS,
+    PROBABILITY_BITS = 12,
+    CERTAINTY = 1 << PROBABILITY_BITS,
+    LOWEST_STATE = 1 << 16,
+    HEAD_BITS = 22,    /* of the whole numbers that are predicted, which floats hold exactly */
+    SYMBOL_SHIFT = 24, /* an entry is a symbol, above a 1 that marks the top of its raw bits */
+};
+
+/* A lane's token is found among 4 quarters, then among the 4 tokens of its quarter. These are the
+ * cumulative frequencies at which the second, third and fourth start. */
+struct thresholds {
+    uint32_t of_quarters[3][CONTEXTS];
+    uint16_t of_tokens[3][4 * CONTEXTS];
+};
+
+/* Raw bits. Each lane takes a word from the one stream whenever it runs out. At rest, a lane's
+ * spare bits have a 1 above them. Streams are written backwards, so that they read forwards. */
+struct bit_stream {
+    uint8_t *at, *end;
+    uint32_t spare[GROUP];
+};
+
+/* Tokens, in range asymmetric numeral systems (rANS), and their raw bits. */
+struct coder {
+    uint8_t *at, *end;
+    uint32_t states[STATES][GROUP];
+    struct bit_stream bits;
+    _Alignas(64) struct thresholds thresholds; /* to decode */
+    uint16_t starts[SYMBOLS + 1];              /* to encode: cumulative, modulo CERTAINTY */
+};
+
+/* ---- Interpolation ---- */
+
+enum term {
+    TERM_LEVEL,
+    TERM_CUBIC,
+    TERM_QUINTIC,
+    TERM_BEND, /* one for each other axis */
+    TERM_ABOVE = TERM_BEND + 2,
+    TERM_BEHIND,
+    TERM_DIAGONAL,
+    FEATURES,
+};
+
+/* What foretells the size of a residual. There are as many as terms, so one fit serves both. */
+enum clue {
+    CLUE_ONE,
+    CLUE_SLOPE,
+    CLUE_CUBIC,
+    CLUE_QUINTIC,
+    CLUE_ABOVE,
+    CLUE_ABOVE_SIDES,
+    CLUE_BEHIND,
+    CLUE_BEHIND_SIDES,
+};
+
+/* Heads, in units of the quantiser's step. A NaN stands for an exception until its pass. */
+struct view {
+    float *origin;
+    size_t length[AXES], stride[AXES];
+};
+
+/* Rows are aligned, and have a group's room between them for their margins. */
+static inline size_t row_pitch(size_t columns)
+{
+    return (divide_up(columns, GROUP) + 1) * GROUP;
+}
+
+static inline float *row_of(const struct view *view, size_t plane, size_t row)
+{
+    return view->origin + plane * view->stride[PLANES] + row * view->stride[ROWS];
+}
+
+/* Continues a row in a straight line, as far as any stencil reaches. */
+static inline void extend_row(float *row, size_t length)
+{
+    size_t step = length > 1;
+    float first = row[0], fall = first - row[step];
+    float last = row[length - 1], rise = last - row[length - 1 - step];
+    row[-1] = first + fall;
+    row[-2] = first + 2 * fall;
+    row[length] = last + rise;
+    row[length + 1] = last + 2 * rise;
+    row[length + 2] = last + 3 * rise;
+}
+
+/* What all heads of a tile have in common. */
+struct scale {
+    uint32_t top, centre;  /* the largest head, and a typical one */
+    unsigned quantum_bits; /* residuals are multiples of 2 to this power */
+    bool has_exceptions;
+};
+
+/* Fills in the odd positions of `whole` along `axis`, from the even ones, which are `known`. */
+struct pass {
+    unsigned axis;
+    struct view whole, known;
+    size_t shape[AXES]; /* of the odd positions */
+    struct scale scale;
+    float terms[FEATURES], clues[FEATURES]; /* their weights */
+    float *scratch;
+};
+
+/* A part of a pass, one group wide, that is coded only to see what happens. */
+struct probe {
+    size_t first[AXES], planes, rows;
+    bool for_clues; /* rather than terms */
+};
+
+/* The features of a group of values and, last, what they should predict. */
+struct observations {
+    float values[FEATURES + 1][GROUP];
+};
+
+/* ---- Between values and heads ---- */
+
+/* The values that become heads, rather than exceptions. */
+struct window {
+    double lowest, highest;
+    struct validity validity;
+};
+
+/* A value is a head and a tail. Heads are predicted, and tails are stored as they are. */
+struct mapping {
+    bool floating;
+    /* On a lattice, a value is (base + head 2^tail_bits + tail) step + offset. */
+    double step, offset;
+    int64_t base;
+    unsigned tail_bits;
+    /* Otherwise, base + head counts the steps of 2^exponent (biased as in the type) in it, and the
+     * tail has its other bits but for the lowest `zero_bits`. */
+    unsigned exponent, zero_bits;
+    /* Only for the encoder: */
+    struct window window;
+    double bound; /* a value that its point of the lattice misses by more is an exception */
+};
+
+/* The parts into which a tile's values are taken apart. */
+struct parts {
+    struct view heads;
+    struct scale scale;
+    struct bit_stream tails;
+    uint32_t *low_words; /* of floating f64 values */
+    uint16_t *mask;      /* a bit for each exception; every row starts a new element */
+    uint8_t *exceptions; /* their values; the encoder gives the end, and gets the start */
+};
+
+static inline bool has_tails(const struct mapping *mapping)
+{
+    return mapping->floating || mapping->tail_bits > 0;
+}
+
+#endif

@@ -1,0 +1,157 @@
+#include "codec/small/model.h"
+
+#include "codec/small/scatter.h"
+
+#include <math.h>
+
+enum {
+    MIN_FITTED = 2048, /* values of a pass */
+    ALL_FEATURES = (1 << FEATURES) - 1,
+    /* A clue's weight is a float with 3 bits of fraction, in a byte that starts at 2^-12. */
+    CLUE_SHIFT = 20,
+    CLUE_BIAS = (127 - 12) << 3,
+};
+
+/* A term's weight is a signed byte times this. */
+static const float term_units[FEATURES] = {0x1p-7F, 0x1p-8F, 0x1p-10F, 0x1p-8F,
+                                           0x1p-8F, 0x1p-7F, 0x1p-7F,  0x1p-7F};
+
+static const float standard_clues[FEATURES] = {0x1p-3F, 0x1p-4F, 0x1p-4F, 0,
+                                               0x1p-3F, 0x1p-4F, 0x1p-3F, 0x1p-4F};
+
+/* How weights of one kind are stored. */
+struct notation {
+    uint8_t (*code_of)(size_t feature, double weight);
+    float (*weight_of)(size_t feature, uint8_t code);
+};
+
+static uint8_t code_of_term(size_t term, double weight)
+{
+    return (uint8_t)(int)rint(fmin(fmax(weight / term_units[term], INT8_MIN), INT8_MAX));
+}
+
+static float weight_of_term(size_t term, uint8_t code)
+{
+    return (float)(int8_t)code * term_units[term];
+}
+
+static uint8_t code_of_clue(size_t clue, double weight)
+{
+    (void)clue;
+    float positive = (float)fmin(fmax(weight, 0), 0x1p30);
+    size_t rounded =
+        (load_integer(&positive, sizeof positive) + (1U << CLUE_SHIFT) / 2) >> CLUE_SHIFT;
+    return (uint8_t)smaller(larger(rounded, CLUE_BIAS) - CLUE_BIAS, UINT8_MAX);
+}
+
+static float weight_of_clue(size_t clue, uint8_t code)
+{
+    (void)clue;
+    uint32_t bits = code ? (uint32_t)(code + CLUE_BIAS) << CLUE_SHIFT : 0;
+    float weight;
+    memcpy(&weight, &bits, sizeof weight);
+    return weight;
+}
+
+static const struct notation for_terms = {code_of_term, weight_of_term};
+static const struct notation for_clues = {code_of_clue, weight_of_clue};
+
+/* Least squares on the `active` features, by elimination. Each weight is rounded as soon as it is
+ * known, so the later ones make up for that. Returns the features whose weights are not zero. */
+static unsigned solve(double products[FEATURES][FEATURES + 1], unsigned active,
+                      const struct notation *notation, uint8_t codes[FEATURES])
+{
+    double rows[FEATURES][FEATURES + 1], weights[FEATURES];
+    for (size_t row = 0; row < FEATURES; row++) {
+        for (size_t column = 0; column <= FEATURES; column++) {
+            bool counts = active >> row & 1 && (column == FEATURES || active >> column & 1);
+            rows[row][column] = counts ? products[smaller(row, column)][larger(row, column)] : 0;
+        }
+        /* A ridge, for features that are all zero or nearly the same as others. */
+        rows[row][row] = rows[row][row] * 1.01 + 4;
+    }
+    for (size_t pivot = FEATURES - 1; pivot > 0; pivot--) {
+        for (size_t row = 0; row < pivot; row++) {
+            double factor = rows[row][pivot] / rows[pivot][pivot];
+            for (size_t column = 0; column <= FEATURES; column++)
+                rows[row][column] -= factor * rows[pivot][column];
+        }
+    }
+    unsigned used = 0;
+    for (size_t row = 0; row < FEATURES; row++) {
+        double rest = rows[row][FEATURES];
+        for (size_t column = 0; column < row; column++)
+            rest -= rows[row][column] * weights[column];
+        codes[row] = notation->code_of(row, rest / rows[row][row]);
+        weights[row] = notation->weight_of(row, codes[row]);
+        used |= (unsigned)(codes[row] != 0) << row;
+    }
+    return used;
+}
+
+static size_t count_of(const struct pass *pass)
+{
+    return pass->shape[PLANES] * pass->shape[ROWS] * pass->shape[COLUMNS];
+}
+
+static void observe(const struct workspace *work, const struct pass *pass, bool of_clues,
+                    double products[FEATURES][FEATURES + 1])
+{
+    const size_t *shape = pass->shape;
+    struct probe probe = {.planes = smaller(shape[PLANES], 3),
+                          .rows = smaller(shape[ROWS], 5),
+                          .for_clues = of_clues};
+    size_t places[AXES] = {shape[PLANES] - probe.planes + 1, shape[ROWS] - probe.rows + 1,
+                           divide_up(shape[COLUMNS], GROUP)};
+    size_t wanted = smaller(larger(count_of(pass) / GROUP / 8, 32), 256) >> of_clues;
+    struct observations *first = work->large.observations, *end = first;
+    for (size_t number = 0; end < first + wanted; number++) {
+        scatter(number, places, probe.first);
+        probe.first[COLUMNS] *= GROUP;
+        end = work->kernels->small.probe(pass, &probe, end);
+    }
+    work->kernels->small.correlate(first, (size_t)(end - first), products);
+}
+
+static void set_weights(const struct notation *notation, const uint8_t codes[FEATURES],
+                        float weights[FEATURES])
+{
+    for (size_t feature = 0; feature < FEATURES; feature++)
+        weights[feature] = notation->weight_of(feature, codes[feature]);
+}
+
+static void use_standard_weights(struct pass *pass)
+{
+    memset(pass->terms, 0, sizeof pass->terms);
+    memcpy(pass->clues, standard_clues, sizeof pass->clues);
+}
+
+uint8_t *haul_model_fit(const struct workspace *work, struct pass *pass, uint8_t *out)
+{
+    double products[FEATURES][FEATURES + 1];
+    use_standard_weights(pass);
+    if (count_of(pass) < MIN_FITTED)
+        return out;
+    observe(work, pass, false, products);
+    solve(products, ALL_FEATURES, &for_terms, out);
+    set_weights(&for_terms, out, pass->terms);
+    out += FEATURES;
+    observe(work, pass, true, products);
+    /* A clue whose weight would be negative is left out, and the others are fitted again. */
+    for (unsigned active = 0, used = ALL_FEATURES; used != active;) {
+        active = used;
+        used = solve(products, active, &for_clues, out);
+    }
+    set_weights(&for_clues, out, pass->clues);
+    return out + FEATURES;
+}
+
+void haul_model_take(struct reader *in, struct pass *pass)
+{
+    use_standard_weights(pass);
+    const uint8_t *codes = count_of(pass) < MIN_FITTED ? NULL : take_bytes(in, 2 * FEATURES);
+    if (!codes)
+        return;
+    set_weights(&for_terms, codes, pass->terms);
+    set_weights(&for_clues, codes + FEATURES, pass->clues);
+}

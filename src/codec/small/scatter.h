@@ -1,0 +1,16 @@
+/* Places for samples, which cover a box evenly however many are taken. */
+#ifndef HAUL_CODEC_SMALL_SCATTER_H
+#define HAUL_CODEC_SMALL_SCATTER_H
+
+#include "codec/rules/format.h"
+
+/* Steps of 2^32 over the powers of the real root of x^4 = x + 1, which never fall into a pattern.
+ */
+static inline void scatter(size_t number, const size_t lengths[AXES], size_t place[AXES])
+{
+    static const uint32_t steps[AXES] = {0xd1b54a33U, 0xabc98389U, 0x8cb92ba7U};
+    for (size_t axis = 0; axis < AXES; axis++)
+        place[axis] = (uint32_t)(0x80000000U + number * steps[axis]) * lengths[axis] >> 32;
+}
+
+#endif
