@@ -14,13 +14,18 @@
 
 #define PAYLOAD(text) ((struct cursor){(const uint8_t *)(text), sizeof(text) - 1})
 
-/* A stream of one tile of `count` f32 values, which may use every stage. */
-static struct buffer forge(size_t count, struct cursor payload)
+struct forgery {
+    const char *what;
+    enum haul_status verdict;
+    struct cursor payload;
+};
+
+/* A stream of one tile of `count` values, which may use every stage. */
+static struct buffer forge(enum haul_type type, size_t count, struct cursor payload)
 {
     const struct haul_settings settings = {.mode = HAUL_ABSOLUTE, .bound = 1};
     struct plan plan;
-    assert_ok(
-        haul_plan_make(&(struct haul_array)ARRAY(HAUL_F32, count), &settings, NULL, &plan, NULL));
+    assert_ok(haul_plan_make(&(struct haul_array)ARRAY(type, count), &settings, NULL, &plan, NULL));
     uint8_t stream[2 * MAX_HEADER_SIZE];
     haul_header_write(&plan, stream);
     uint8_t *record = stream + plan.header_size;
@@ -32,11 +37,11 @@ static struct buffer forge(size_t count, struct cursor payload)
     return buffer_copy(stream, (size_t)(out - stream), 0);
 }
 
-static void expect_verdict(struct haul_codec *codec, size_t count, struct cursor payload,
-                           enum haul_status verdict, const char *what)
+static void expect_verdict(struct haul_codec *codec, enum haul_type type, size_t count,
+                           struct cursor payload, enum haul_status verdict, const char *what)
 {
-    struct buffer stream = forge(count, payload);
-    struct buffer values = buffer_make(count * sizeof(float), 0);
+    struct buffer stream = forge(type, count, payload);
+    struct buffer values = buffer_make(count * haul_type_size(type), 0);
     if (haul_decompress(codec, stream.at, stream.size, values.at, values.size, NULL) != verdict)
         fail_msg("haul_decompress misjudges %s", what);
     struct cursor cursor = {stream.at, stream.size};
@@ -50,11 +55,7 @@ static void expect_verdict(struct haul_codec *codec, size_t count, struct cursor
 static void a_malformed_payload_is_refused(void **state)
 {
     /* clang-format off */
-    const struct {
-        const char *what;
-        enum haul_status verdict;
-        struct cursor payload;
-    } cases[] = {
+    const struct forgery cases[] = {
         {"folded zeros", HAUL_OK, PAYLOAD("\x38" FOLDED_ZEROS)},
         {"a spare byte", HAUL_DAMAGED, PAYLOAD("\x38" FOLDED_ZEROS "\0")},
         {"a missing stage", HAUL_DAMAGED, PAYLOAD("\x30" FOLDED_ZEROS)},
@@ -86,20 +87,48 @@ static void a_malformed_payload_is_refused(void **state)
     };
     /* clang-format on */
     for (size_t index = 0; index < COUNT_OF(cases); index++)
-        expect_verdict(*state, 32, cases[index].payload, cases[index].verdict, cases[index].what);
+        expect_verdict(*state, HAUL_F32, 32, cases[index].payload, cases[index].verdict,
+                       cases[index].what);
+}
+
+static void a_malformed_carried_tile_is_refused(void **state)
+{
+    /* clang-format off */
+#define ZERO_REALS "\x38" FOLDED_ZEROS
+#define NAN_REALS "\x38" "\0" "\0\0\xc0\x7f" "\0" ZEROS
+#define WORD(low_byte) "\0" low_byte "\0\0\0"
+    const struct forgery cases[] = {
+        {"no exceptions", HAUL_OK, PAYLOAD("\1" "\0" ZERO_REALS)},
+        {"an unknown form", HAUL_DAMAGED, PAYLOAD("\2" "\0" ZERO_REALS)},
+        {"marks and no runs", HAUL_OK, PAYLOAD("\1" "\0" NAN_REALS)},
+
+        {"a run on every mark", HAUL_OK, PAYLOAD("\1" "\1" NAN_REALS WORD("\7") WORD("\x1f"))},
+        {"a shorter run", HAUL_DAMAGED, PAYLOAD("\1" "\1" NAN_REALS WORD("\7") WORD("\x1e"))},
+        {"a longer run", HAUL_DAMAGED, PAYLOAD("\1" "\1" NAN_REALS WORD("\7") WORD("\x20"))},
+        {"a run and no marks", HAUL_DAMAGED, PAYLOAD("\1" "\1" ZERO_REALS WORD("\7") WORD("\0"))},
+        {"more runs than values", HAUL_DAMAGED,
+         PAYLOAD("\1" "\xff\xff\x7f" NAN_REALS ZERO_REALS ZERO_REALS)},
+    };
+    /* clang-format on */
+    for (size_t index = 0; index < COUNT_OF(cases); index++)
+        expect_verdict(*state, HAUL_I16, 32, cases[index].payload, cases[index].verdict,
+                       cases[index].what);
 }
 
 /* A decoder in bounded memory relies on this limit, so every decoder must hold streams to it. */
 static void a_payload_larger_than_its_values_is_refused(void **state)
 {
-    expect_verdict(*state, 3, PAYLOAD("\x38" FOLDED_ZEROS), HAUL_OK, "10 bytes for 3 values");
-    expect_verdict(*state, 2, PAYLOAD("\x38" FOLDED_ZEROS), HAUL_DAMAGED, "10 bytes for 2 values");
+    expect_verdict(*state, HAUL_F32, 3, PAYLOAD("\x38" FOLDED_ZEROS), HAUL_OK,
+                   "10 bytes for 3 values");
+    expect_verdict(*state, HAUL_F32, 2, PAYLOAD("\x38" FOLDED_ZEROS), HAUL_DAMAGED,
+                   "10 bytes for 2 values");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_malformed_payload_is_refused),
+        cmocka_unit_test(a_malformed_carried_tile_is_refused),
         cmocka_unit_test(a_payload_larger_than_its_values_is_refused),
     };
     return run_with_codec(tests);
