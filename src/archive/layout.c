@@ -1,6 +1,7 @@
 #include "archive/layout.h"
 
 #include "base/error.h"
+#include "codec/tiling.h"
 #include "terms/kinds.h"
 
 #include <inttypes.h>
@@ -59,6 +60,15 @@ struct haul_npy haul_layout_to_npy(const struct haul_array *array)
     snprintf(npy.type, sizeof npy.type, "%c%zu", kind_of(array->type), haul_type_size(array->type));
     memcpy(npy.shape, array->shape, sizeof npy.shape);
     return npy;
+}
+
+struct haul_array haul_layout_in_three_axes(const struct haul_array *array)
+{
+    struct tiling tiling;
+    haul_tiling_choose(array, &(struct haul_settings){0}, &tiling, NULL); /* defaults never fail */
+    struct haul_array seen = {array->type, AXES, .big_endian = array->big_endian};
+    memcpy(seen.shape, tiling.extent, sizeof tiling.extent);
+    return seen;
 }
 
 bool haul_layout_same_shape(const struct haul_array *a, const struct haul_array *b)

@@ -11,6 +11,9 @@ enum haul_status haul_layout_from_npy(const struct haul_npy *npy, struct haul_ar
                                       struct haul_error *error);
 struct haul_npy haul_layout_to_npy(const struct haul_array *array);
 
+/* A valid array in either order as the codec sees it: planes, rows and columns, in C order. */
+struct haul_array haul_layout_in_three_axes(const struct haul_array *array);
+
 bool haul_layout_same_shape(const struct haul_array *a, const struct haul_array *b);
 
 /* Whether two arrays of one shape store their values in the same sequence. */

@@ -1,8 +1,8 @@
 #include "archive/sample.h"
 
+#include "archive/layout.h"
 #include "base/error.h"
 #include "base/integers.h"
-#include "codec/tiling.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -110,9 +110,7 @@ enum haul_status haul_sample_file(struct haul_sample *sample, struct haul_reader
     HAUL_TRY(haul_reader_start(reader, stated, NULL, error));
     HAUL_TRY(haul_reader_keep(reader, error));
     snprintf(sample->name, sizeof sample->name, "%s", basename(reader->input.name));
-    /* The codec sees any array, in either order, as three axes. */
-    struct haul_array seen = {reader->array.type, AXES, .big_endian = reader->array.big_endian};
-    memcpy(seen.shape, haul_tiling_choose(&reader->array).extent, AXES * sizeof *seen.shape);
+    struct haul_array seen = haul_layout_in_three_axes(&reader->array);
     uint64_t unit[MAX_AXES];
     haul_slab_of_one_value(unit);
     struct file file = {&reader->input, reader->input.position};

@@ -1,5 +1,6 @@
 #include "archive/snapshot.h"
 
+#include "archive/layout.h"
 #include "base/integers.h"
 #include "codec/tiling.h"
 
@@ -9,8 +10,8 @@
 void haul_snapshot_start(struct haul_snapshot *snapshot, const char *name,
                          const struct haul_array *array)
 {
-    struct tiling view = haul_tiling_choose(array);
-    size_t planes = view.extent[PLANES], rows = view.extent[ROWS], columns = view.extent[COLUMNS];
+    struct haul_array view = haul_layout_in_three_axes(array);
+    size_t planes = view.shape[PLANES], rows = view.shape[ROWS], columns = view.shape[COLUMNS];
     if (planes > 1)
         snprintf(snapshot->title, sizeof snapshot->title, "%s, plane %zu of %zu", name,
                  planes / 2 + 1, planes);

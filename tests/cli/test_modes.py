@@ -80,6 +80,16 @@ def test_a_ratio_out_of_reach_is_refused(shorthaul):
         assert "ratio" in shorthaul.refuses(f"compress {name} -o out --ratio 1e6")
 
 
+@every_preset
+def test_tile(shorthaul, preset):
+    stream = shorthaul.compress(smooth(), f"--abs 1 --preset {preset} --tile 30x40")
+    assert shorthaul.report("info -", stream)["tile_shape"] == [1, 30, 40]
+    write_file(smooth((3, 20, 1, 30, 40)))
+    assert compared(shorthaul, f"--abs 1 --preset {preset} --tile 4x99x8")["within_bound"]
+    with h5py.File("small.h5") as file:
+        assert file["x"].chunks == (1, 4, 1, 30, 8)
+
+
 @pytest.mark.parametrize(
     ("shape", "layout", "chunks"),
     [
@@ -94,3 +104,15 @@ def test_small_makes_thick_chunks(shorthaul, shape, layout, chunks):
     shorthaul("compress in.h5 -o small.h5 --abs 1 --preset small")
     with h5py.File("small.h5") as file:
         assert file["x"].chunks == chunks
+
+
+@pytest.mark.parametrize(
+    ("options", "rewritable"),
+    [("--preset fast", True), ("--preset small", False), ("--preset small --rewritable", True)],
+)
+def test_info_says_whether_data_is_rewritable(shorthaul, options, rewritable):
+    stream = shorthaul.compress(smooth(), f"--abs 0.1 {options}")
+    write_file(smooth())
+    shorthaul(f"compress in.h5 -o small.h5 --abs 0.1 {options}")
+    assert shorthaul.report("info -", stream)["rewritable"] == rewritable
+    assert shorthaul.report("info small.h5")["variables"][0]["rewritable"] == rewritable

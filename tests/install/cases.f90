@@ -172,7 +172,7 @@ contains
         allocate (matrix(extents(1), extents(2)))
         call haul_decompress(stream, matrix)
 
-        call haul_compress(matrix, stream, preset="small", rewritable=.true., tile=[3, 2])
+        call haul_compress(matrix, stream, preset="small", rewritable=.true., tile=[100, 50])
         open (newunit=unit, file="out.haul", access="stream", status="new")
         write (unit) stream
         close (unit)

@@ -1,5 +1,6 @@
 """The Fortran module, compiled from its installed source with run-time checks."""
 
+import json
 import re
 
 import numpy as np
@@ -61,12 +62,14 @@ def test_hdf5_parameters_are_those_of_c(cases, flags, tmp_path):
 @pytest.mark.parametrize(("order", "dtype"), [("F", "<f8"), ("C", "<f8"), ("C", ">f8")])
 def test_streams_pass_to_and_from_the_command(prefix, cases, tmp_path, order, dtype):
     command = prefix / "bin/shorthaul"
-    matrix = np.arange(12).reshape(3, 4).astype(dtype, order=order)
+    matrix = np.arange(60000).reshape(200, 300).astype(dtype, order=order)
     np.save(tmp_path / "in.npy", matrix)
     output_of(command, "compress", "in.npy", "-o", "in.haul", "--lossless", cwd=tmp_path)
     output_of(cases, "files", cwd=tmp_path)
     output_of(command, "decompress", "out.haul", "-o", "out.npy", cwd=tmp_path)
     assert np.array_equal(np.load(tmp_path / "out.npy"), matrix if order == "F" else matrix.T)
+    info = json.loads(output_of(command, "info", "out.haul", "--json", cwd=tmp_path))
+    assert (info["preset"], info["tile_shape"]) == ("small", [1, 50, 100])
 
 
 def test_a_stream_of_integers_is_refused(prefix, cases, tmp_path):

@@ -102,6 +102,14 @@ def test_other_modes(preset):
     assert 6 <= KELVIN.nbytes / len(shorthaul.compress(KELVIN, ratio=6, preset=preset)) < 7
 
 
+def test_rewritable_and_tile():
+    settings = {"abs": BOUND, "preset": "small", "rewritable": True}
+    blob = shorthaul.compress(KELVIN, **settings, tile=(24, 64))
+    info, decoded = shorthaul.info(blob), shorthaul.decompress(blob)
+    assert (info.preset, info.rewritable, info.tile) == ("small", True, (1, 24, 64))
+    assert np.array_equal(round_trip(decoded, **settings), decoded)
+
+
 def test_fills_come_back_exactly():
     assert keeps_gaps(round_trip(with_gaps(), abs=BOUND, fill=[1e20, np.float32(MISSING)]))
 

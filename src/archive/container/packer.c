@@ -1,6 +1,6 @@
 #include "archive/container/packer.h"
 
-#include "codec/tiling.h"
+#include "archive/layout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +13,7 @@ enum haul_status haul_packer_start(struct packer *packer, struct haul_codec *cod
     memcpy(chunk->shape, treatment->chunk, sizeof treatment->chunk);
     HAUL_TRY(haul_array_size(chunk, &packer->chunk_size, error));
     /* The filter's streams have three axes, and so these do. */
-    memcpy(chunk->shape, haul_tiling_choose(chunk).extent, AXES * sizeof *chunk->shape);
-    chunk->rank = AXES;
+    *chunk = haul_layout_in_three_axes(chunk);
     packer->padded = malloc(packer->chunk_size);
     packer->stream = malloc(haul_compress_bound(chunk));
     return packer->padded && packer->stream ? HAUL_OK : out_of_memory(error);
