@@ -39,22 +39,13 @@ static void report_array(json_t *report, const struct haul_reader *reader)
     json_object_set_new(report, "array_bytes", cli_report_count(reader->size));
 }
 
-/* `settings` is NULL for a variable that is not compressed. */
-static void report_preset(json_t *report, const struct haul_settings *settings)
-{
-    json_object_set_new(report, "preset",
-                        settings ? json_string(preset_name(settings->preset)) : json_null());
-    json_object_set_new(report, "rewritable",
-                        settings ? json_boolean(is_rewritable(settings)) : json_null());
-}
-
 static void report_stream(json_t *report, const struct haul_info *info)
 {
     json_object_set_new(report, "version", cli_report_count(info->version));
     json_object_set_new(report, "mode", json_string(mode_name(info->settings.mode)));
     json_object_set_new(report, "bound", cli_report_real(info->settings.bound));
     cli_report_bound(report, &info->settings, info->absolute_bound);
-    report_preset(report, &info->settings);
+    json_object_set_new(report, "preset", json_string(preset_name(info->settings.preset)));
     json_object_set_new(report, "fills", list_fills(&info->settings));
     json_object_set_new(report, "stages", json_string(info->stages));
     json_object_set_new(report, "tile_shape", cli_report_extents(info->tile_shape, 3));
@@ -77,7 +68,11 @@ static void report_variable(void *rows, const struct haul_finding *finding)
     json_object_set_new(row, "shape",
                         cli_report_extents(finding->array->shape, finding->array->rank));
     cli_report_storage(row, finding);
-    report_preset(row, finding->settings);
+    const struct haul_settings *settings = finding->settings;
+    json_object_set_new(row, "preset",
+                        settings ? json_string(preset_name(settings->preset)) : json_null());
+    json_object_set_new(row, "rewritable",
+                        settings ? json_boolean(is_rewritable(settings)) : json_null());
     json_array_append_new(rows, row);
 }
 

@@ -110,9 +110,7 @@ def test_small_makes_thick_chunks(shorthaul, shape, layout, chunks):
     ("options", "rewritable"),
     [("--preset fast", True), ("--preset small", False), ("--preset small --rewritable", True)],
 )
-def test_info_says_whether_data_is_rewritable(shorthaul, options, rewritable):
-    stream = shorthaul.compress(smooth(), f"--abs 0.1 {options}")
+def test_info_says_whether_a_variable_is_rewritable(shorthaul, options, rewritable):
     write_file(smooth())
     shorthaul(f"compress in.h5 -o small.h5 --abs 0.1 {options}")
-    assert shorthaul.report("info -", stream)["rewritable"] == rewritable
     assert shorthaul.report("info small.h5")["variables"][0]["rewritable"] == rewritable

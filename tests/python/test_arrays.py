@@ -106,7 +106,7 @@ def test_rewritable_and_tile():
     settings = {"abs": BOUND, "preset": "small", "rewritable": True}
     blob = shorthaul.compress(KELVIN, **settings, tile=(24, 64))
     info, decoded = shorthaul.info(blob), shorthaul.decompress(blob)
-    assert (info.preset, info.rewritable, info.tile) == ("small", True, (1, 24, 64))
+    assert (info.preset, info.tile) == ("small", (1, 24, 64))
     assert np.array_equal(round_trip(decoded, **settings), decoded)
 
 
