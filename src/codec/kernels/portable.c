@@ -148,7 +148,9 @@ INLINE void join_halves_64(words low, words high, longs pair[2])
 
 INLINE words load_widened(const int16_t *from)
 {
-    return (words)(signed_words){from[0], from[1], from[2], from[3]};
+    int16_t lanes[LANES];
+    memcpy(lanes, (const uint8_t *)from, sizeof lanes);
+    return (words)(signed_words){lanes[0], lanes[1], lanes[2], lanes[3]};
 }
 
 INLINE void store_past_cache(void *to, words value)
