@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_library(codec_checks STATIC support/checks.c)
 target_link_libraries(codec_checks PUBLIC codec_specimens cmocka)
+target_compile_definitions(codec_checks PUBLIC $<$<BOOL:${CMAKE_CROSSCOMPILING}>:TESTS_ARE_EMULATED>)
 
 # add_codec_test(NAME SOURCE...) builds tests/codec-NAME.
 function(add_codec_test name)

@@ -21,14 +21,14 @@ static void expect_promises(struct haul_codec *codec, drawer *draw, uint64_t see
 
 static void small_arrays_keep_every_promise(void **state)
 {
-    expect_promises(*state, specimen_draw, 4000, SMALL);
-    expect_promises(*state, specimen_draw_any, 100 * KIND_COUNT, SMALL / 3);
+    expect_promises(*state, specimen_draw, affordable(4000), SMALL);
+    expect_promises(*state, specimen_draw_any, affordable(100 * KIND_COUNT), SMALL / 3);
 }
 
 static void arrays_of_many_tiles_keep_every_promise(void **state)
 {
-    expect_promises(*state, specimen_draw, 80, LARGE);
-    expect_promises(*state, specimen_draw_any, KIND_COUNT, LARGE / 2);
+    expect_promises(*state, specimen_draw, affordable(80), LARGE);
+    expect_promises(*state, specimen_draw_any, KIND_COUNT, affordable(LARGE / 2));
 }
 
 static struct haul_array flattened(const struct specimen *specimen)
@@ -41,7 +41,7 @@ static struct haul_array flattened(const struct specimen *specimen)
 
 static void compressing_decoded_values_changes_none(void **state)
 {
-    for (uint64_t seed = 0; seed < 4500; seed++) {
+    for (uint64_t seed = 0; seed < affordable(4500); seed++) {
         struct specimen specimen = specimen_draw_mixed(seed, seed % 149 ? SMALL : LARGE);
         specimen.settings.rewritable = true;
         struct specimen again = specimen;
@@ -57,7 +57,7 @@ static void compressing_decoded_values_changes_none(void **state)
 /* Neighbours decide how a value is stored, but must not decide what it decodes to. */
 static void a_value_decodes_as_it_would_alone(void **state)
 {
-    for (uint64_t seed = 0; seed < 1800; seed++) {
+    for (uint64_t seed = 0; seed < affordable(1800); seed++) {
         struct specimen specimen = specimen_draw_mixed(seed, SMALL);
         specimen.settings.rewritable = true;
         struct buffer decoded = round_trip(*state, &specimen);
@@ -80,7 +80,7 @@ static void a_value_decodes_as_it_would_alone(void **state)
 /* The hardest fills are the very values that others decode to when none is declared. */
 static void no_value_decodes_to_a_fill_on_the_grid(void **state)
 {
-    for (uint64_t seed = 0; seed < 3000; seed++) {
+    for (uint64_t seed = 0; seed < affordable(3000); seed++) {
         struct specimen specimen = specimen_draw_mixed(seed, SMALL);
         struct haul_settings *settings = &specimen.settings;
         settings->fill_count = 0;

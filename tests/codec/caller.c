@@ -74,7 +74,7 @@ static void the_floating_point_mode_changes_nothing_and_is_kept(void **state)
         enter(modes[index]); /* which the codec's threads inherit */
         struct haul_codec *codec = make_codec(2);
         fesetenv(FE_DFL_ENV);
-        for (uint64_t seed = 0; seed < 450; seed++) {
+        for (uint64_t seed = 0; seed < affordable(450); seed++) {
             struct specimen specimen = specimen_draw_mixed(seed, 500);
             expect_mode_ignored(codec, modes[index], &specimen);
             specimen_release(&specimen);

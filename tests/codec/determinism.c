@@ -30,7 +30,7 @@ static void every_instruction_set_agrees(void **state)
     for (enum haul_isa isa = HAUL_ISA_PORTABLE + 1; isa < HAUL_ISA_COUNT; isa++)
         if (haul_isa_available(isa))
             codecs[count++] = make_codec_for(isa, 1);
-    for (uint64_t seed = 0; seed < 4500; seed++) {
+    for (uint64_t seed = 0; seed < affordable(4500); seed++) {
         struct specimen specimen = specimen_draw_mixed(seed, seed % 61 ? 3000 : 100000);
         expect_agreement(codecs[0], codecs + 1, count - 1, &specimen);
         specimen_release(&specimen);
@@ -48,7 +48,7 @@ static void every_thread_count_agrees(void **state)
         specimen_release(&specimen);
     }
     for (uint64_t seed = 0; seed < KIND_COUNT; seed++) {
-        struct specimen specimen = specimen_draw_any(seed, 100000);
+        struct specimen specimen = specimen_draw_any(seed, affordable(100000));
         expect_agreement(*state, codecs + 1, 1, &specimen);
         specimen_release(&specimen);
     }
@@ -59,7 +59,7 @@ static void every_thread_count_agrees(void **state)
 /* Kernels read past the end of their lists, where earlier calls left other values. */
 static void a_used_codec_agrees_with_a_new_one(void **state)
 {
-    for (uint64_t seed = 0; seed < 600; seed++) {
+    for (uint64_t seed = 0; seed < affordable(600); seed++) {
         struct haul_codec *fresh = make_codec(1);
         struct specimen specimen = specimen_draw_mixed(seed, 3000);
         expect_agreement(*state, &fresh, 1, &specimen);

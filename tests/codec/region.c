@@ -42,7 +42,7 @@ static struct buffer cut(const struct haul_array *array, struct buffer whole,
 static void a_region_is_that_part_of_the_array(void **state)
 {
     struct haul_codec *codecs[] = {*state, make_codec(3)};
-    for (uint64_t seed = 0; seed < 600; seed++) {
+    for (uint64_t seed = 0; seed < affordable(600); seed++) {
         struct specimen specimen = specimen_draw_mixed(seed, seed % 5 ? 500 : 200000);
         struct buffer stream = stream_of(*state, &specimen);
         struct buffer whole = values_of_stream(*state, stream, 0);

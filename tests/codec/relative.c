@@ -34,7 +34,7 @@ static bool uses_whole_share(enum haul_type type, long double share)
 static void the_bound_is_its_share_of_the_range(void **state)
 {
     size_t refused = 0;
-    for (uint64_t seed = 0; seed < 3000; seed++) {
+    for (uint64_t seed = 0; seed < affordable(3000); seed++) {
         struct specimen specimen = specimen_draw_mixed(seed, 1000);
         specimen.settings.mode = HAUL_RELATIVE;
         specimen.settings.bound = ldexp(0.7, -(int)(seed % 30));
@@ -54,7 +54,7 @@ static void the_bound_is_its_share_of_the_range(void **state)
         }
         specimen_release(&specimen);
     }
-    assert_in_range(refused, 1, 750);
+    assert_in_range(refused, 1, affordable(750));
 }
 
 /* Values between 260 and 300, but for `outlier` here and there. */

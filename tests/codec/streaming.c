@@ -45,7 +45,7 @@ static void expect_pieces_agree(struct haul_codec *codec, struct specimen specim
 
 static void small_arrays_agree(void **state)
 {
-    for (uint64_t seed = 0; seed < 900; seed++)
+    for (uint64_t seed = 0; seed < affordable(900); seed++)
         expect_pieces_agree(*state, specimen_draw_mixed(seed, 1000));
 }
 

@@ -36,7 +36,7 @@ static void any_array_meets_its_target_or_is_refused(void **state)
 {
     size_t seeds = 10 * KIND_COUNT, met = 0;
     for (uint64_t seed = 0; seed < seeds; seed++) {
-        struct specimen specimen = specimen_draw_any(seed, 2000);
+        struct specimen specimen = specimen_draw_any(seed, affordable(2000));
         bool for_ratio = seed / KIND_COUNT % 2 && specimen.values.size > 0;
         specimen.settings.mode = for_ratio ? HAUL_RATIO : HAUL_PSNR;
         specimen.settings.bound = for_ratio ? 1 + (double)(seed % 11) : (double)(seed % 151);
@@ -55,7 +55,7 @@ static void any_array_meets_its_target_or_is_refused(void **state)
 static struct specimen field(enum haul_mode mode, double target, enum haul_preset preset)
 {
     struct specimen specimen =
-        specimen_make((struct haul_array)ARRAY(HAUL_F32, 1100, 1000), NOISE, 0);
+        specimen_make((struct haul_array)ARRAY(HAUL_F32, affordable(1100), 1000), NOISE, 0);
     specimen.settings = (struct haul_settings){.mode = mode, .preset = preset, .bound = target};
     return specimen;
 }

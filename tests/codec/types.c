@@ -56,7 +56,7 @@ static void a_pointwise_bound_holds_where_rounding_is_worst(void **state)
 {
     const double bounds[] = {0.5, 0x1p-12, 0x1.fp-13, 2.6e-7, 1e-11, 1e-12};
     for (size_t turn = 0; turn < 4 * COUNT_OF(bounds); turn++) {
-        struct haul_array array = ARRAY(turn % 2 ? HAUL_F64 : HAUL_F32, 60000);
+        struct haul_array array = ARRAY(turn % 2 ? HAUL_F64 : HAUL_F32, affordable(60000));
         struct specimen specimen = specimen_make(array, BITS, bounds[turn / 4]);
         specimen.settings.mode = HAUL_POINTWISE;
         specimen.settings.preset = turn / 2 % 2 ? HAUL_SMALL : HAUL_FAST;

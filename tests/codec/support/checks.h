@@ -24,6 +24,15 @@
 
 #define assert_ok(call) assert_int_equal(call, HAUL_OK)
 
+/* A count of seeds or values, less where an emulator makes each one slow. */
+static inline size_t affordable(size_t count)
+{
+#ifdef TESTS_ARE_EMULATED
+    count /= 8;
+#endif
+    return count;
+}
+
 /* Runs `tests` with a codec of one thread as their state. */
 #define run_with_codec(tests) cmocka_run_group_tests(tests, set_up_codec, tear_down_codec)
 int set_up_codec(void **state);
