@@ -82,14 +82,18 @@ def through_h5py(values: Array, options: Mapping[str, Any]) -> Trial:
 def sperr(task: Task) -> Trial:
     """It takes two or three axes, so one axis is folded as squarely as its length allows.
 
-    Its filter can mask a fill of 1e35 or more, and is told to where there is one.
+    It crashes on a fill of -1e34, so it is given NaN in the place of fills, and told to mask that.
     """
     values, size = task.values, task.values.size
     if values.ndim == 1:
         rows = next(rows for rows in range(math.isqrt(size), 0, -1) if size % rows == 0)
         values = values.reshape(rows, -1)
-    masking = hdf5plugin.Sperr.MISSING_1E35 if abs(task.fill or 0) >= 1e35 else 0
-    return through_h5py(values, hdf5plugin.Sperr(absolute=task.bound, missing_value_mode=masking))
+    if task.fill is None:
+        return through_h5py(values, hdf5plugin.Sperr(absolute=task.bound))
+    fill = values.dtype.type(task.fill)
+    options = hdf5plugin.Sperr(absolute=task.bound, missing_value_mode=hdf5plugin.Sperr.MISSING_NAN)
+    trial = through_h5py(np.where(values == fill, np.nan, values), options)
+    return trial._replace(decompress=lambda file: np.nan_to_num(trial.decompress(file), nan=fill))
 
 
 def zfp(task: Task) -> Trial:
