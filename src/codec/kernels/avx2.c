@@ -100,6 +100,16 @@ INLINE words max_words(words a, words b)
     return (words)_mm256_max_epu32((__m256i)a, (__m256i)b);
 }
 
+INLINE shorts min_shorts(shorts a, shorts b)
+{
+    return (shorts)_mm256_min_epu16((__m256i)a, (__m256i)b);
+}
+
+INLINE shorts max_shorts(shorts a, shorts b)
+{
+    return (shorts)_mm256_max_epu16((__m256i)a, (__m256i)b);
+}
+
 INLINE words look_up_16(const uint32_t table[16], words index)
 {
     return (words)_mm256_blendv_ps((__m256)permute(load(table), index),

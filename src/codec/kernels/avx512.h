@@ -112,6 +112,16 @@ INLINE words max_words(words a, words b)
     return (words)_mm512_max_epu32((__m512i)a, (__m512i)b);
 }
 
+INLINE shorts min_shorts(shorts a, shorts b)
+{
+    return (shorts)_mm512_min_epu16((__m512i)a, (__m512i)b);
+}
+
+INLINE shorts max_shorts(shorts a, shorts b)
+{
+    return (shorts)_mm512_max_epu16((__m512i)a, (__m512i)b);
+}
+
 INLINE words look_up_16(const uint32_t table[16], words index)
 {
     return permute(load(table), index);

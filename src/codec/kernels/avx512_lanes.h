@@ -57,24 +57,14 @@ INLINE void store_first(void *to, words value, size_t count)
     _mm512_mask_storeu_epi32(to, (__mmask16)_bzhi_u32(0xffff, count), (__m512i)value);
 }
 
-/* Looks up each short of `index`, modulo 64; zero where `mask` is clear. */
-INLINE __m512i permute_table(const uint16_t table[64], __m512i index, __mmask32 mask)
-{
-    return _mm512_maskz_permutex2var_epi16(mask, (__m512i)load(table), index,
-                                           (__m512i)load(table + SHORT_LANES));
-}
-
-INLINE words look_up_64(const uint16_t table[64], words index)
-{
-    return (words)permute_table(table, (__m512i)index, 0x55555555U);
-}
-
 /* Four permutations take a third of a gather's time. The last element equals the first. */
 INLINE words look_up_pair(const uint16_t table[SYMBOLS + 1], words index)
 {
     __m512i both = (__m512i)(index | (index + 1) << 16), quarters[4];
     UNROLLED (quarter, 4)
-        quarters[quarter] = permute_table(table + 64 * quarter, both, UINT32_MAX);
+        quarters[quarter] =
+            _mm512_permutex2var_epi16((__m512i)load(table + 64 * quarter), both,
+                                      (__m512i)load(table + 64 * quarter + SHORT_LANES));
     __mmask32 odd = _mm512_test_epi16_mask(both, _mm512_set1_epi16(64));
     __mmask32 upper = _mm512_test_epi16_mask(both, _mm512_set1_epi16(128));
     return (words)_mm512_mask_blend_epi16(upper,

@@ -73,10 +73,20 @@ INLINE words max_words(words a, words b)
     return vmaxq_u32(a, b);
 }
 
+INLINE shorts min_shorts(shorts a, shorts b)
+{
+    return vminq_u16(a, b);
+}
+
+INLINE shorts max_shorts(shorts a, shorts b)
+{
+    return vmaxq_u16(a, b);
+}
+
 INLINE words look_up_16(const uint32_t table[16], words index)
 {
     return (words)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table),
-                             (uint8x16_t)(index * 0x04040404U + 0x03020100U));
+                             (uint8x16_t)(index % 16 * 0x04040404U + 0x03020100U));
 }
 
 INLINE floats min_32(floats a, floats b)

@@ -74,8 +74,19 @@ INLINE words max_words(words a, words b)
     return blend((words)(a > b), a, b);
 }
 
+INLINE shorts min_shorts(shorts a, shorts b)
+{
+    return (shorts)blend((words)(a < b), (words)a, (words)b);
+}
+
+INLINE shorts max_shorts(shorts a, shorts b)
+{
+    return (shorts)blend((words)(a > b), (words)a, (words)b);
+}
+
 INLINE words look_up_16(const uint32_t table[16], words index)
 {
+    index %= 16;
     return (words){table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
 }
 

@@ -50,6 +50,9 @@ INLINE uint32_t max_of_lanes_32(words value);
 
 INLINE words min_words(words a, words b);
 INLINE words max_words(words a, words b);
+INLINE shorts min_shorts(shorts a, shorts b);
+INLINE shorts max_shorts(shorts a, shorts b);
+/* The index is taken modulo 16. */
 INLINE words look_up_16(const uint32_t table[16], words index);
 
 /* Unspecified for NaN. */

@@ -80,10 +80,10 @@ static uint8_t *put_roots(const uint32_t counts[TOKENS], uint8_t *out)
     return out;
 }
 
-/* Gives where each token starts, and last CERTAINTY. The commonest takes what rounding leaves. */
-static void share_out(const uint8_t roots[TOKENS], uint16_t starts[TOKENS + 1])
+/* The commonest token takes what rounding leaves. */
+static void share_out(const uint8_t roots[TOKENS], uint32_t frequencies[TOKENS])
 {
-    uint32_t total = 0, frequencies[TOKENS], left = CERTAINTY;
+    uint32_t total = 0, left = CERTAINTY;
     size_t commonest = 0;
     for (size_t token = 0; token < TOKENS; token++) {
         total += (uint32_t)roots[token] * roots[token];
@@ -91,25 +91,24 @@ static void share_out(const uint8_t roots[TOKENS], uint16_t starts[TOKENS + 1])
     }
     for (size_t token = 0; token < TOKENS; token++) {
         uint32_t square = (uint32_t)roots[token] * roots[token];
-        frequencies[token] = square ? larger((square * CERTAINTY + total / 2) / total, 1) : 0;
+        uint32_t share = square ? (square * CERTAINTY + total / 2) / total : 0;
+        frequencies[token] = larger(share, square > 0 || token == 0);
         left -= frequencies[token];
     }
     frequencies[commonest] += left;
-    starts[0] = 0;
-    for (size_t token = 0; token < TOKENS; token++)
-        starts[token + 1] = (uint16_t)(starts[token] + frequencies[token]);
 }
 
-static void adopt_starts(struct coder *coder, size_t context, const uint16_t starts[TOKENS + 1])
+static void adopt(struct coder *coder, size_t context, const uint32_t frequencies[TOKENS])
 {
-    for (size_t token = 0; token <= TOKENS; token++)
-        coder->starts[context * TOKENS + token] = starts[token] % CERTAINTY;
-    for (size_t index = 0; index < 3; index++) {
-        coder->thresholds.of_quarters[index][context] = starts[4 * (index + 1)];
-        for (size_t quarter = 0; quarter < 4; quarter++)
-            coder->thresholds.of_tokens[index][4 * context + quarter] =
-                starts[4 * quarter + index + 1];
+    uint16_t *ends = coder->ends + context * TOKEN_SPAN, thresholds[TOKENS];
+    memset(ends, 0, (TOKEN_SPAN + 1) * sizeof *ends);
+    for (size_t token = 0, start = CERTAINTY; token < TOKENS; token++) {
+        start -= frequencies[token];
+        ends[token + 1] = (uint16_t)start;
+        thresholds[token] = (uint16_t)(start * TOKEN_SPAN - token);
     }
+    for (size_t pair = 0; pair < TOKENS / 2; pair++)
+        memcpy(&coder->thresholds.of_pairs[pair][context], thresholds + 2 * pair, sizeof(uint32_t));
 }
 
 static bool take_frequencies(struct reader *in, struct coder *coder)
@@ -117,13 +116,13 @@ static bool take_frequencies(struct reader *in, struct coder *coder)
     for (size_t context = 0; context < CONTEXTS; context++) {
         size_t used = context > 0 ? take_integer(in, 1) : 0;
         uint8_t roots[TOKENS] = {0};
-        uint16_t starts[TOKENS + 1];
+        uint32_t frequencies[TOKENS];
         if (used > TOKENS)
             return false;
         for (size_t token = 0; token < used; token++)
             roots[token] = (uint8_t)take_integer(in, 1);
-        share_out(roots, starts);
-        adopt_starts(coder, context, starts);
+        share_out(roots, frequencies);
+        adopt(coder, context, frequencies);
     }
     return true;
 }
@@ -138,7 +137,7 @@ uint8_t *haul_entropy_encode(const struct workspace *work, const uint32_t *entri
     const uint8_t *table = out;
     count_symbols(entries, groups, counts);
     for (size_t context = 1; context < CONTEXTS; context++)
-        out = put_roots(counts + context * TOKENS, out);
+        out = put_roots(counts + context * TOKEN_SPAN, out);
     take_frequencies(&(struct reader){table, (size_t)(out - table), false}, &coder);
     for (size_t lane = 0; lane < STATES * GROUP; lane++)
         coder.states[lane / GROUP][lane % GROUP] = LOWEST_STATE;

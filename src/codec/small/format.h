@@ -11,9 +11,10 @@
 enum {
     GROUP = 16,  /* values that are coded side by side, each in its own lane */
     STATES = 2,  /* groups take turns with these, so that one's latency hides the other's */
-    TOKENS = 16, /* classes of a residual's magnitude */
+    TOKENS = 12, /* classes of a residual's magnitude */
     CONTEXTS = 16,
-    SYMBOLS = CONTEXTS * TOKENS,
+    TOKEN_SPAN = 16,
+    SYMBOLS = CONTEXTS * TOKEN_SPAN,
     PROBABILITY_BITS = 12,
     CERTAINTY = 1 << PROBABILITY_BITS,
     LOWEST_STATE = 1 << 16,
@@ -21,11 +22,11 @@ enum {
     SYMBOL_SHIFT = 24, /* an entry is a symbol, above a 1 that marks the top of its raw bits */
 };
 
-/* A lane's token is found among 4 quarters, then among the 4 tokens of its quarter. These are the
- * cumulative frequencies at which the second, third and fourth start. */
+/* Tokens share out the slots from the last to the first, and the first has at least one. For each
+ * pair of tokens and each context, these are two shorts: 16 times the token's first slot, less the
+ * token. */
 struct thresholds {
-    uint32_t of_quarters[3][CONTEXTS];
-    uint16_t of_tokens[3][4 * CONTEXTS];
+    uint32_t of_pairs[TOKENS / 2][CONTEXTS];
 };
 
 /* Raw bits. Each lane takes a word from the one stream whenever it runs out. At rest, a lane's
@@ -41,7 +42,7 @@ struct coder {
     uint32_t states[STATES][GROUP];
     struct bit_stream bits;
     _Alignas(64) struct thresholds thresholds; /* to decode */
-    uint16_t starts[SYMBOLS + 1];              /* to encode: cumulative, modulo CERTAINTY */
+    uint16_t ends[SYMBOLS + 1]; /* to encode: of each symbol's slots, modulo CERTAINTY */
 };
 
 /* ---- Interpolation ---- */
@@ -50,10 +51,8 @@ enum term {
     TERM_LEVEL,
     TERM_CUBIC,
     TERM_QUINTIC,
-    TERM_BEND, /* one for each other axis */
-    TERM_ABOVE = TERM_BEND + 2,
-    TERM_BEHIND,
-    TERM_DIAGONAL,
+    TERM_BEND,
+    TERM_ABOVE,
     FEATURES,
 };
 
@@ -61,12 +60,9 @@ enum term {
 enum clue {
     CLUE_ONE,
     CLUE_SLOPE,
-    CLUE_CUBIC,
     CLUE_QUINTIC,
     CLUE_ABOVE,
-    CLUE_ABOVE_SIDES,
     CLUE_BEHIND,
-    CLUE_BEHIND_SIDES,
 };
 
 /* Heads, in units of the quantiser's step. A NaN stands for an exception until its pass. */

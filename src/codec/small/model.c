@@ -13,11 +13,9 @@ enum {
 };
 
 /* A term's weight is a signed byte times this. */
-static const float term_units[FEATURES] = {0x1p-7F, 0x1p-8F, 0x1p-10F, 0x1p-8F,
-                                           0x1p-8F, 0x1p-7F, 0x1p-7F,  0x1p-7F};
+static const float term_units[FEATURES] = {0x1p-7F, 0x1p-8F, 0x1p-10F, 0x1p-8F, 0x1p-7F};
 
-static const float standard_clues[FEATURES] = {0x1p-3F, 0x1p-4F, 0x1p-4F, 0,
-                                               0x1p-3F, 0x1p-4F, 0x1p-3F, 0x1p-4F};
+static const float standard_clues[FEATURES] = {0x1p-3F, 0x1p-4F, 0x1p-5F, 0x1p-2F, 0x1p-2F};
 
 /* How weights of one kind are stored. */
 struct notation {
@@ -98,7 +96,7 @@ static void observe(const struct workspace *work, const struct pass *pass, bool 
                     double products[FEATURES][FEATURES + 1])
 {
     const size_t *shape = pass->shape;
-    struct probe probe = {.planes = smaller(shape[PLANES], 3),
+    struct probe probe = {.planes = of_clues ? smaller(shape[PLANES], 3) : 1,
                           .rows = smaller(shape[ROWS], 5),
                           .for_clues = of_clues};
     size_t places[AXES] = {shape[PLANES] - probe.planes + 1, shape[ROWS] - probe.rows + 1,

@@ -16,7 +16,8 @@ INLINE struct bit_lanes open_bits(const struct bit_stream *stream)
     uint32_t counts[GROUP];
     for (size_t lane = 0; lane < GROUP; lane++)
         counts[lane] = bit_length(stream->spare[lane] >> 1);
-    UNROLLED (part, PARTS) {
+    EACH_PART(part)
+    {
         bits.count[part] = load(counts + part * LANES);
         bits.spare[part] = low_bits(load(stream->spare + part * LANES), bits.count[part]);
     }
@@ -26,14 +27,14 @@ INLINE struct bit_lanes open_bits(const struct bit_stream *stream)
 INLINE void close_bits(const struct bit_lanes *bits, struct bit_stream *stream)
 {
     stream->at = bits->at;
-    UNROLLED (part, PARTS)
-        store(stream->spare + part * LANES, bits->spare[part] | splat(1) << bits->count[part]);
+    EACH_PART(part)
+    store(stream->spare + part * LANES, bits->spare[part] | splat(1) << bits->count[part]);
 }
 
 /* A vector can be read at a stream's end, so damage need only be kept from going further. */
 INLINE uint8_t *advance_within(uint8_t *at, size_t size, uint8_t *end)
 {
-    return at + size < end ? at + size : end;
+    return at + size <= end ? at + size : at;
 }
 
 /* `value` has no bits beyond `width`. */
@@ -53,7 +54,7 @@ INLINE words take_bits(struct bit_lanes *bits, size_t part, words width)
     lane_set short_of_bits = lanes_below(count, width);
     words word = expand(short_of_bits, load(bits->at));
     bits->at = advance_within(bits->at, count_lanes(short_of_bits) * sizeof(uint32_t), bits->end);
-    bits->spare[part] = spare >> width | word >> ((width - count) & 31);
+    bits->spare[part] = pick(short_of_bits, word >> (width - count), spare >> width);
     bits->count[part] = (count - width) & 31;
     return low_bits(spare | word << count, width);
 }

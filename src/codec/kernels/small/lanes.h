@@ -11,6 +11,13 @@ enum {
     PARTS = GROUP / LANES, /* vectors in a group */
 };
 
+/* GCC would apply the pragma of a loop that runs once to the loop around it. */
+#if VECTOR_SIZE == 64
+#define EACH_PART(part) for (size_t part = 0; (part) < 1; (part)++)
+#else
+#define EACH_PART(part) UNROLLED (part, PARTS)
+#endif
+
 INLINE floats load_floats(const float *from)
 {
     return (floats)load(from);
@@ -119,20 +126,7 @@ INLINE words look_up_pair(const uint16_t table[SYMBOLS + 1], words index)
     return index;
 }
 
-INLINE words look_up_64(const uint16_t table[64], words index)
-{
-    UNROLLED (lane, LANES)
-        index[lane] = table[index[lane]];
-    return index;
-}
-
 #endif
-
-/* `count` may be negative or beyond the vector. */
-INLINE lane_set first_lanes(ptrdiff_t count)
-{
-    return lanes_below(lane_numbers(), splat(count > 0 ? (uint32_t)count : 0));
-}
 
 INLINE words keep(lane_set lanes, words value)
 {

@@ -136,7 +136,7 @@ INLINE uint32_t NAMED(take_bundle_apart)(struct NAMED(mapper) * mapper, bool flo
 {
     real_bits values[BUNDLE], codes[BUNDLE], excepted[BUNDLE];
     uint32_t mask = 0, present = left >= LANES ? UINT32_MAX : left > 0 ? (1U << left) - 1 : 0;
-    UNROLLED (index, BUNDLE) {
+    for (size_t index = 0; index < BUNDLE; index++) {
         ptrdiff_t size = (left - (ptrdiff_t)(index * REAL_LANES)) * (ptrdiff_t)sizeof(real);
         values[index] = (real_bits)load_within(from + index * VECTOR_SIZE, size);
         excepted[index] = NAMED(are_outside)((reals)values[index], &mapper->window);
@@ -178,7 +178,8 @@ INLINE void NAMED(take_apart_with)(const struct box *box, const struct mapping *
         uint32_t *low_words = parts->low_words + line * columns;
         for (size_t group = groups; group-- > 0;) {
             uint32_t mask = 0;
-            UNROLLED (step, PARTS) {
+            EACH_PART(step)
+            {
                 size_t part = PARTS - 1 - step, at = group * GROUP + part * LANES;
                 mask = mask << LANES | NAMED(take_bundle_apart)(
                                            &mapper, floating, part, from + at * sizeof(real),
@@ -206,9 +207,9 @@ INLINE void NAMED(from_lattice)(struct NAMED(mapper) * mapper, words head, lane_
     real_bits tails[BUNDLE] = {0};
     if (mapper->tail_bits > 0)
         NAMED(widened)
-        (take_bits(&mapper->tails, part, keep(live, splat(mapper->tail_bits))), tails);
+    (take_bits(&mapper->tails, part, keep(live, splat(mapper->tail_bits))), tails);
     NAMED(widened)(head, values);
-    UNROLLED (index, BUNDLE) {
+    for (size_t index = 0; index < BUNDLE; index++) {
         real_bits sum = (values[index] << mapper->tail_bits | tails[index]) + mapper->grid.origin;
         values[index] = (real_bits)(NAMED(rebuild)(sum, &mapper->grid) + mapper->offset);
     }
@@ -225,11 +226,10 @@ INLINE void NAMED(put_bundle_together)(struct NAMED(mapper) * mapper, bool float
     real_bits values[BUNDLE];
     if (floating)
         NAMED(bundle_of)
-        (take_floating(&mapper->floating, head, live, &mapper->tails, part),
-         BUNDLE == 2 ? load(low_words) : splat(0), values);
-    else
-        NAMED(from_lattice)(mapper, head, live, part, values);
-    UNROLLED (index, BUNDLE) {
+    (take_floating(&mapper->floating, head, live, &mapper->tails, part),
+     BUNDLE == 2 ? load(low_words) : splat(0), values);
+    else NAMED(from_lattice)(mapper, head, live, part, values);
+    for (size_t index = 0; index < BUNDLE; index++) {
         words value = (words)values[index];
         if (mapper->has_exceptions) {
             words bits = splat(mask >> index * REAL_LANES) >> (lane_numbers() / BUNDLE) & 1;
@@ -253,7 +253,8 @@ INLINE void NAMED(put_together_with)(struct parts *parts, const struct mapping *
         const uint32_t *low_words = parts->low_words + line * columns;
         for (size_t group = 0; group < groups; group++) {
             uint32_t mask = mapper.has_exceptions ? parts->mask[line * groups + group] : 0;
-            UNROLLED (part, PARTS) {
+            EACH_PART(part)
+            {
                 size_t at = group * GROUP + part * LANES;
                 NAMED(put_bundle_together)
                 (&mapper, floating, part, heads + at, low_words + at, mask >> part * LANES,

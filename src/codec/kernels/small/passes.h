@@ -5,33 +5,55 @@
 #include "codec/kernels/small/stencil.h"
 #include "codec/kernels/small/tokens.h"
 
-enum role {
-    ENCODING,
-    DECODING,
-    PROBING,
-};
-
-/* Constants for which the loop is specialised. */
-struct manner {
-    enum role role;
-    bool along_row, flat;
-};
-
+/* Walks the rows of a pass, or of a box in it. */
 struct sweep {
     const struct pass *pass;
-    floats top, centre;
-    floats rounder; /* adding it rounds to a whole head */
-    bool has_exceptions;
+    bool along_row, has_exceptions;
+    struct formula formula;
+    float clues[FEATURES];
+    float top, centre;
+    float rounder; /* adding it rounds to a whole head */
+    size_t first[AXES], shape[AXES], width;
+    struct history history;
+    /* Of the current row: */
     struct stencil stencil;
-    struct trace trace;
-    float *target;
-    /* One of these, by role: */
-    uint32_t *entries;
-    struct coder_lanes coder;
-    const struct thresholds *thresholds;
-    struct observations *seen;
-    bool for_clues;
+    float *target, *residuals;
 };
+
+INLINE struct sweep start_sweep(const struct pass *pass, bool along_row, const size_t first[AXES],
+                                const size_t shape[AXES])
+{
+    float unit = 1 / (float)(1U << pass->scale.quantum_bits);
+    struct sweep sweep = {.pass = pass,
+                          .along_row = along_row,
+                          .has_exceptions = pass->scale.has_exceptions,
+                          .top = (float)pass->scale.top * unit,
+                          .centre = (float)pass->scale.centre * unit,
+                          .rounder = 0x1p23F * unit,
+                          .first = {first[PLANES], first[ROWS], first[COLUMNS]},
+                          .shape = {shape[PLANES], shape[ROWS], shape[COLUMNS]},
+                          .width = divide_up(shape[COLUMNS], GROUP) * GROUP};
+    sweep.formula = formula_of(pass->terms, sweep.centre);
+    UNROLLED (clue, FEATURES)
+        sweep.clues[clue] = pass->clues[clue];
+    sweep.history = start_history(pass->scratch, shape[PLANES], shape[ROWS], sweep.width);
+    return sweep;
+}
+
+INLINE void enter_row(struct sweep *sweep, size_t plane, size_t row)
+{
+    const struct pass *pass = sweep->pass;
+    size_t at[AXES] = {sweep->first[PLANES] + plane, sweep->first[ROWS] + row,
+                       sweep->first[COLUMNS]};
+    aim(&sweep->stencil, pass, sweep->along_row, at, sweep->width,
+        sweep->history.last + sweep->width);
+    sweep->residuals = recall(&sweep->history, plane, row, &sweep->stencil);
+    if (sweep->along_row)
+        sweep->target = row_of(&pass->whole, at[PLANES], at[ROWS]) + 2 * at[COLUMNS];
+    else
+        sweep->target = row_of(&pass->known, at[PLANES], at[ROWS]) +
+                        pass->whole.stride[pass->axis] + at[COLUMNS];
+}
 
 INLINE floats load_target(const float *target, size_t at, bool along_row)
 {
@@ -54,153 +76,220 @@ INLINE void store_target(float *target, size_t at, bool along_row, floats before
     }
 }
 
-/* Each value counts in inverse proportion to its likely error, as it does in the stream's size. */
-INLINE void observe(struct observations *seen, size_t part, const floats features[FEATURES],
-                    floats outcome, floats likely_error, lane_set live)
-{
-    floats weight = 1 / likely_error;
-    UNROLLED (index, FEATURES + 1) {
-        floats value = index < FEATURES ? features[index] : outcome;
-        store(seen->values[index] + part * LANES, keep(live, (words)(value * weight)));
-    }
-}
+/* What encoder and decoder both know of some heads before they are coded. */
+struct outlook {
+    floats guess, before;
+    struct context context;
+};
 
 /* An exception's head is interpolated in a straight line, so that the others can step over it. */
-INLINE void sweep_vector(struct sweep *sweep, struct manner manner, size_t first, size_t part,
-                         ptrdiff_t columns)
+INLINE struct outlook look_ahead(const struct sweep *sweep, size_t at)
 {
-    const struct pass *pass = sweep->pass;
-    size_t at = first + part * LANES;
-    struct forecast seen = forecast_at(&sweep->stencil, (ptrdiff_t)at, sweep->centre, manner.flat);
-    floats guess = seen.cubic + weigh(seen.terms, pass->terms, manner.flat ? DEEP_TERMS : 0);
-    floats spread = weigh(seen.clues, pass->clues, manner.flat ? DEEP_CLUES : 0);
-    floats original = {0}, residual;
-    lane_set live = first_lanes(columns - (ptrdiff_t)at);
-    if (manner.role != DECODING || sweep->has_exceptions) {
-        original = load_target(sweep->target, at, manner.along_row);
-        live = lanes_of_numbers(live, original);
-        guess = (floats)pick(live, (words)guess, (words)seen.linear);
+    struct surroundings around = surroundings_at(&sweep->stencil, (ptrdiff_t)at);
+    floats guess = guess_from(&around, &sweep->formula);
+    lane_set live =
+        lanes_below(lane_numbers() + (uint32_t)at, splat((uint32_t)sweep->shape[COLUMNS]));
+    if (sweep->has_exceptions) {
+        live = lanes_of_numbers(live, load_target(sweep->target, at, sweep->along_row));
+        guess = (floats)pick(live, (words)guess, (words)(around.inner / 2));
     }
-    guess = min_32(max_32(guess, splat_float(0)), sweep->top) + sweep->rounder - sweep->rounder;
-    struct context context = context_of(spread, live);
-    if (manner.role == DECODING)
-        residual = take_residual(&sweep->coder, part, sweep->thresholds, context);
-    else
-        residual = keep_floats(live, original - guess + 0x1.8p23F - 0x1.8p23F);
-    floats head = guess + residual;
-    store(sweep->trace.details + at, keep(live, (words)(head - seen.cubic)));
-    store(sweep->trace.magnitudes + at, (words)absolute(residual));
-    if (manner.role == ENCODING)
-        store(sweep->entries + at, entry_of(residual, context));
-    if (manner.role != PROBING)
-        store_target(sweep->target, at, manner.along_row, seen.before, head);
-    else if (sweep->for_clues)
-        observe(sweep->seen, part, seen.clues, absolute(residual),
-                spread + absolute(residual) / 4 + 0.5F, live);
-    else
-        observe(sweep->seen, part, seen.terms, original - seen.cubic,
-                spread + absolute(original - seen.cubic) + 2, live);
+    guess = min_32(max_32(guess, splat_float(0)), splat_float(sweep->top));
+    return (struct outlook){guess + sweep->rounder - sweep->rounder, around.before,
+                            context_of(spread_from(&around, sweep->clues), live)};
 }
 
-INLINE struct sweep start_sweep(const struct pass *pass)
+INLINE lane_set live_lanes(const struct outlook *outlook)
 {
-    float unit = 1 / (float)(1U << pass->scale.quantum_bits);
-    return (struct sweep){.pass = pass,
-                          .top = splat_float((float)pass->scale.top * unit),
-                          .centre = splat_float((float)pass->scale.centre * unit),
-                          .rounder = splat_float(0x1p23F * unit),
-                          .has_exceptions = pass->scale.has_exceptions};
+    return lanes_below(splat(0), outlook->context.number);
 }
 
-INLINE float *target_at(const struct pass *pass, bool along_row, const size_t at[AXES])
+INLINE floats residual_at(const struct sweep *sweep, size_t at, const struct outlook *outlook)
 {
-    if (along_row)
-        return row_of(&pass->whole, at[PLANES], at[ROWS]) + 2 * at[COLUMNS];
-    return row_of(&pass->known, at[PLANES], at[ROWS]) + pass->whole.stride[pass->axis] +
-           at[COLUMNS];
+    const float rounder = 0x1.8p23F;
+    floats error = load_target(sweep->target, at, sweep->along_row) - outlook->guess;
+    return keep_floats(live_lanes(outlook), error + rounder - rounder);
 }
 
-INLINE void finish_row(const struct sweep *sweep, bool along_row)
+/* A group on its way through the decoder, and where it belongs. */
+struct errand {
+    struct outlook outlooks[PARTS];
+    words tokens[PARTS];
+    float *target, *residuals;
+};
+
+INLINE struct errand foresee(const struct sweep *sweep, size_t at)
 {
-    size_t length = sweep->pass->whole.length[COLUMNS];
+    struct errand errand = {.target = sweep->target + (sweep->along_row ? 2 * at : at),
+                            .residuals = sweep->residuals + at};
+    EACH_PART(part)
+    errand.outlooks[part] = look_ahead(sweep, at + part * LANES);
+    return errand;
+}
+
+INLINE void settle(const struct errand *errand, bool along_row, size_t part, floats residual)
+{
+    const struct outlook *outlook = &errand->outlooks[part];
+    store(errand->residuals + part * LANES, (words)residual);
+    store_target(errand->target, part * LANES, along_row, outlook->before,
+                 outlook->guess + residual);
+}
+
+INLINE struct errand with_tokens(struct errand errand, struct coder_lanes *lanes,
+                                 const struct thresholds *table)
+{
+    EACH_PART(part)
+    errand.tokens[part] = take_token(lanes, part, table, errand.outlooks[part].context.number);
+    return errand;
+}
+
+INLINE void complete(const struct errand *errand, struct coder_lanes *lanes, bool along_row)
+{
+    EACH_PART(part)
+    settle(errand, along_row, part,
+           take_residual(lanes, part, errand->tokens[part], errand->outlooks[part].context.shift));
+}
+
+/* Gives a finished row its margins and, if it has one, its last even head. */
+INLINE void finish_row(const struct pass *pass, bool along_row, float *row, const float *known)
+{
+    size_t length = pass->whole.length[COLUMNS];
     if (along_row && length % 2 == 1)
-        sweep->target[length - 1] = sweep->stencil.taps[NEAREST][length / 2];
-    extend_row(sweep->target, length);
+        row[length - 1] = known[length / 2];
+    extend_row(row, length);
 }
 
-/* A probe observes only the rows that have the earlier rows which they would in the whole pass. */
-INLINE void sweep_box(struct sweep *sweep, struct manner manner, const size_t first[AXES],
-                      size_t planes, size_t rows, size_t columns)
+/* The chain from a group's forecast to its heads is too long for a CPU to overlap it with the next
+ * group's. So three groups are under way at once, each a stage behind the next, across the ends of
+ * rows. Two empty groups start this off, and change nothing. */
+INLINE void decode_overlapped(const struct pass *pass, bool along_row, struct coder *coder)
 {
-    const struct pass *pass = sweep->pass;
-    struct history history = start_history(pass->scratch, planes, rows, divide_up(columns, GROUP));
-    float *spare = history.last + history.pitch;
-    for (size_t plane = 0; plane < planes; plane++) {
-        for (size_t row = 0; row < rows; row++) {
-            size_t at[AXES] = {first[PLANES] + plane, first[ROWS] + row, first[COLUMNS]};
-            aim(&sweep->stencil, pass, manner.along_row, at, history.width, spare);
-            sweep->trace = recall(&history, plane, row, &sweep->stencil);
-            sweep->target = target_at(pass, manner.along_row, at);
-            for (size_t column = 0; column < history.width; column += GROUP)
-                UNROLLED (part, PARTS)
-                    sweep_vector(sweep, manner, column, part, (ptrdiff_t)columns);
-            if (manner.role == ENCODING)
-                sweep->entries += history.width;
-            if (manner.role == PROBING)
-                sweep->seen += (plane > 0 || at[PLANES] == 0) && (row > 0 || at[ROWS] == 0);
-            else
-                finish_row(sweep, manner.along_row);
+    struct sweep sweep = start_sweep(pass, along_row, (size_t[AXES]){0}, pass->shape);
+    struct coder_lanes lanes = open_coder(coder);
+    float nowhere[2 * GROUP], *last_row = NULL;
+    const float *last_known = NULL;
+    struct errand foreseen = {.target = nowhere, .residuals = nowhere};
+    struct errand identified = with_tokens(foreseen, &lanes, &coder->thresholds);
+    for (size_t plane = 0; plane < pass->shape[PLANES]; plane++) {
+        for (size_t row = 0; row < pass->shape[ROWS]; row++) {
+            enter_row(&sweep, plane, row);
+            for (size_t at = 0; at < sweep.width; at += GROUP) {
+                complete(&identified, &lanes, along_row);
+                identified = with_tokens(foreseen, &lanes, &coder->thresholds);
+                foreseen = foresee(&sweep, at);
+            }
+            if (last_row)
+                finish_row(pass, along_row, last_row, last_known);
+            last_row = sweep.target;
+            last_known = sweep.stencil.taps[NEAREST];
         }
     }
+    complete(&identified, &lanes, along_row);
+    identified = with_tokens(foreseen, &lanes, &coder->thresholds);
+    complete(&identified, &lanes, along_row);
+    finish_row(pass, along_row, last_row, last_known);
+    close_coder(&lanes, coder);
 }
 
-INLINE void sweep_whole(struct sweep *sweep, enum role role, bool along_row, bool flat)
+/* Where a row is one group, each needs the one before it. */
+static void decode_narrow(const struct pass *pass, struct coder *coder)
 {
-    const size_t *shape = sweep->pass->shape;
-    sweep_box(sweep, (struct manner){role, along_row, flat}, (size_t[AXES]){0}, shape[PLANES],
-              shape[ROWS], shape[COLUMNS]);
-}
-
-INLINE void sweep_pass(struct sweep *sweep, enum role role)
-{
-    bool along_row = sweep->pass->axis == COLUMNS, flat = sweep->pass->whole.length[PLANES] == 1;
-    if (along_row && flat)
-        sweep_whole(sweep, role, true, true);
-    else if (along_row)
-        sweep_whole(sweep, role, true, false);
-    else if (flat)
-        sweep_whole(sweep, role, false, true);
-    else
-        sweep_whole(sweep, role, false, false);
-}
-
-static uint32_t *encode_pass(const struct pass *pass, uint32_t *entries)
-{
-    struct sweep sweep = start_sweep(pass);
-    sweep.entries = entries;
-    sweep_pass(&sweep, ENCODING);
-    return sweep.entries;
+    struct sweep sweep = start_sweep(pass, pass->axis == COLUMNS, (size_t[AXES]){0}, pass->shape);
+    struct coder_lanes lanes = open_coder(coder);
+    for (size_t plane = 0; plane < pass->shape[PLANES]; plane++) {
+        for (size_t row = 0; row < pass->shape[ROWS]; row++) {
+            enter_row(&sweep, plane, row);
+            struct errand errand = with_tokens(foresee(&sweep, 0), &lanes, &coder->thresholds);
+            complete(&errand, &lanes, sweep.along_row);
+            finish_row(pass, sweep.along_row, sweep.target, sweep.stencil.taps[NEAREST]);
+        }
+    }
+    close_coder(&lanes, coder);
 }
 
 static void decode_pass(const struct pass *pass, struct coder *coder)
 {
-    struct sweep sweep = start_sweep(pass);
-    sweep.coder = open_coder(coder);
-    sweep.thresholds = &coder->thresholds;
-    sweep_pass(&sweep, DECODING);
-    close_coder(&sweep.coder, coder);
+    if (pass->shape[COLUMNS] <= GROUP)
+        decode_narrow(pass, coder);
+    else if (pass->axis == COLUMNS)
+        decode_overlapped(pass, true, coder);
+    else
+        decode_overlapped(pass, false, coder);
 }
 
+INLINE uint32_t *encode_with(const struct pass *pass, bool along_row, uint32_t *entries)
+{
+    struct sweep sweep = start_sweep(pass, along_row, (size_t[AXES]){0}, pass->shape);
+    floats waiting = {0};
+    struct context context = {0};
+    uint32_t nowhere[LANES], *place = nowhere;
+    for (size_t plane = 0; plane < pass->shape[PLANES]; plane++) {
+        for (size_t row = 0; row < pass->shape[ROWS]; row++) {
+            enter_row(&sweep, plane, row);
+            for (size_t at = 0; at < sweep.width; at += LANES, entries += LANES) {
+                store(place, entry_of(waiting, context));
+                struct outlook outlook = look_ahead(&sweep, at);
+                floats residual = residual_at(&sweep, at, &outlook);
+                store(sweep.residuals + at, (words)residual);
+                store_target(sweep.target, at, along_row, outlook.before, outlook.guess + residual);
+                waiting = residual;
+                context = outlook.context;
+                place = entries;
+            }
+            finish_row(pass, along_row, sweep.target, sweep.stencil.taps[NEAREST]);
+        }
+    }
+    store(place, entry_of(waiting, context));
+    return entries;
+}
+
+static uint32_t *encode_pass(const struct pass *pass, uint32_t *entries)
+{
+    return pass->axis == COLUMNS ? encode_with(pass, true, entries)
+                                 : encode_with(pass, false, entries);
+}
+
+/* Each value counts in inverse proportion to its likely error, as it does in the stream's size. */
+INLINE void observe(const struct sweep *sweep, size_t at, bool for_clues, struct observations *seen)
+{
+    struct surroundings around = surroundings_at(&sweep->stencil, (ptrdiff_t)at);
+    struct outlook outlook = look_ahead(sweep, at);
+    floats residual = residual_at(sweep, at, &outlook), values[FEATURES + 1];
+    floats likely_error = spread_from(&around, sweep->clues);
+    store(sweep->residuals + at, (words)residual);
+    if (for_clues) {
+        list_clues(&around, values);
+        values[FEATURES] = absolute(residual);
+        likely_error += values[FEATURES] / 4 + 0.5F;
+    } else {
+        list_terms(&around, sweep->centre, values);
+        values[FEATURES] =
+            load_target(sweep->target, at, sweep->along_row) - cubic_interpolation(&around);
+        likely_error += absolute(values[FEATURES]) + 2;
+    }
+    floats weight = 1 / likely_error;
+    UNROLLED (index, FEATURES + 1)
+        store(seen->values[index] + at,
+              keep(live_lanes(&outlook), (words)(values[index] * weight)));
+}
+
+/* Only those rows are observed that have the earlier ones which they would in the whole pass. */
 static struct observations *probe_pass(const struct pass *pass, const struct probe *probe,
                                        struct observations *seen)
 {
-    struct sweep sweep = start_sweep(pass);
-    sweep.seen = seen;
-    sweep.for_clues = probe->for_clues;
-    sweep_box(&sweep, (struct manner){PROBING, pass->axis == COLUMNS, false}, probe->first,
-              probe->planes, probe->rows,
-              smaller(GROUP, pass->shape[COLUMNS] - probe->first[COLUMNS]));
-    return sweep.seen;
+    const size_t *first = probe->first;
+    size_t shape[AXES] = {probe->planes, probe->rows,
+                          smaller(GROUP, pass->shape[COLUMNS] - first[COLUMNS])};
+    struct sweep sweep = start_sweep(pass, pass->axis == COLUMNS, first, shape);
+    for (size_t plane = 0; plane < shape[PLANES]; plane++) {
+        for (size_t row = 0; row < shape[ROWS]; row++) {
+            enter_row(&sweep, plane, row);
+            for (size_t at = 0; at < GROUP; at += LANES)
+                observe(&sweep, at, probe->for_clues, seen);
+            seen += (plane > 0 || first[PLANES] == 0 || shape[PLANES] == 1) &&
+                    (row > 0 || first[ROWS] == 0);
+        }
+    }
+    return seen;
 }
 
 /* Sums are taken lane by lane and then in order, whatever the vector's length. */
@@ -240,9 +329,9 @@ static void mark(const uint16_t *mask, const struct view *heads)
 {
     for (size_t row = 0; row < heads->length[PLANES] * heads->length[ROWS]; row++)
         for (size_t at = 0; at < heads->length[COLUMNS]; at += GROUP, mask++)
-            UNROLLED (part, PARTS)
-                store(row_of(heads, 0, row) + at + part * LANES,
-                      -(splat(*mask >> part * LANES) >> lane_numbers() & 1));
+            EACH_PART(part)
+    store(row_of(heads, 0, row) + at + part * LANES,
+          -(splat(*mask >> part * LANES) >> lane_numbers() & 1));
 }
 
 #endif

@@ -11,57 +11,39 @@ enum {
     NEAREST = 2, /* the tap just before the head; the next is just after it */
 };
 
-/* What coding a row leaves for later ones: each head less its cubic interpolation, and the
- * magnitude of each residual. */
-struct trace {
-    float *details, *magnitudes;
-};
-
 struct stencil {
     const float *taps[TAPS];
-    ptrdiff_t sideways[2][2]; /* from a tap to its neighbours along each other axis */
-    const float *details[3];  /* above, behind, and both */
-    const float *magnitudes[2];
+    ptrdiff_t sideways;          /* from a tap to its neighbours across the axis, in its plane */
+    const float *above, *behind; /* residuals */
 };
 
-/* The traces of the last rows, in a ring that follows a trace of zeros. */
+/* The residuals of the last rows, in a ring that follows a row of zeros. */
 struct history {
     float *zeros, *newest, *last;
-    size_t width, pitch, span; /* in floats: of a row, a trace and the ring */
-    size_t rows;
+    size_t width;
     bool deep;
 };
 
-INLINE struct history start_history(float *scratch, size_t planes, size_t rows, size_t groups)
+INLINE struct history start_history(float *scratch, size_t planes, size_t rows, size_t width)
 {
-    size_t width = groups * GROUP, pitch = 2 * width + 2 * GROUP;
-    size_t span = (planes > 1 ? rows + 2 : smaller(rows, 2)) * pitch;
-    memset(scratch, 0, pitch * sizeof *scratch);
-    return (struct history){scratch, scratch + span, scratch + span, width,
-                            pitch,   span,           rows,           planes > 1};
+    float *last = scratch + (planes > 1 ? rows + 1 : smaller(rows, 3)) * width;
+    memset(scratch, 0, width * sizeof *scratch);
+    return (struct history){scratch, last, last, width, planes > 1};
 }
 
-INLINE float *later_trace(const struct history *history, float *trace)
+INLINE float *later_row(const struct history *history, float *row)
 {
-    return (trace == history->last ? history->zeros : trace) + history->pitch;
+    return (row == history->last ? history->zeros : row) + history->width;
 }
 
-/* Where one of the two earlier magnitudes is missing, the other stands in for it. */
-INLINE struct trace recall(struct history *history, size_t plane, size_t row,
-                           struct stencil *stencil)
+/* Returns where this row's residuals go. A tile's first plane has the one two rows up behind it. */
+INLINE float *recall(struct history *history, size_t plane, size_t row, struct stencil *stencil)
 {
-    float *above = row > 0 ? history->newest : history->zeros;
-    float *now = history->newest = later_trace(history, history->newest);
-    float *oldest = later_trace(history, now);
-    float *behind = plane > 0 ? later_trace(history, oldest) : history->zeros;
-    size_t offset = history->width + GROUP;
-    stencil->details[0] = above;
-    stencil->details[1] = behind;
-    stencil->details[2] = plane > 0 && row > 0 ? oldest : history->zeros;
-    stencil->magnitudes[0] = (row > 0 ? above : behind) + offset;
-    stencil->magnitudes[1] = (plane > 0 || !history->deep ? behind : above) + offset;
-    now[offset - 1] = now[offset + history->width] = 0;
-    return (struct trace){now, now + offset};
+    stencil->above = row > 0 ? history->newest : history->zeros;
+    history->newest = later_row(history, history->newest);
+    bool has_behind = history->deep ? plane > 0 : row > 1;
+    stencil->behind = has_behind ? later_row(history, history->newest) : stencil->above;
+    return history->newest;
 }
 
 /* The row that lies `steps` beyond `edge`, on the straight line from `inner`. */
@@ -91,24 +73,15 @@ static void tap_beyond(const float *taps[TAPS], ptrdiff_t index, ptrdiff_t lengt
     }
 }
 
-INLINE void aim_sideways(ptrdiff_t sideways[2], const struct view *known, unsigned axis, size_t at)
-{
-    bool inside = axis == COLUMNS || (at > 0 && at + 1 < known->length[axis]);
-    sideways[1] = inside ? (ptrdiff_t)known->stride[axis] : 0;
-    sideways[0] = -sideways[1];
-}
-
 INLINE void aim(struct stencil *stencil, const struct pass *pass, bool along_row,
                 const size_t at[AXES], size_t width, float *spare)
 {
     const struct view *known = &pass->known;
-    unsigned axis = along_row ? COLUMNS : pass->axis;
-    unsigned first = along_row ? ROWS : COLUMNS, second = axis == PLANES ? ROWS : PLANES;
     const float *nearest = row_of(known, at[PLANES], at[ROWS]) + at[COLUMNS];
-    size_t stride = along_row ? 1 : known->stride[axis];
-    size_t index = axis == PLANES ? at[PLANES] : at[ROWS], length = known->length[axis];
-    aim_sideways(stencil->sideways[0], known, first, at[ROWS]);
-    aim_sideways(stencil->sideways[1], known, second, axis == PLANES ? at[ROWS] : at[PLANES]);
+    size_t stride = along_row ? 1 : known->stride[pass->axis];
+    size_t index = pass->axis == PLANES ? at[PLANES] : at[ROWS], length = known->length[pass->axis];
+    bool inside = at[ROWS] > 0 && at[ROWS] + 1 < known->length[ROWS];
+    stencil->sideways = !along_row ? 1 : inside ? (ptrdiff_t)known->stride[ROWS] : 0;
     if (along_row || (index >= NEAREST && index + TAPS - NEAREST <= length)) {
         UNROLLED (tap, TAPS)
             stencil->taps[tap] = nearest + ((ptrdiff_t)tap - NEAREST) * (ptrdiff_t)stride;
@@ -118,65 +91,96 @@ INLINE void aim(struct stencil *stencil, const struct pass *pass, bool along_row
     tap_beyond(taps, (ptrdiff_t)index, (ptrdiff_t)length, stride, width, spare);
     UNROLLED (tap, TAPS)
         stencil->taps[tap] = taps[tap];
-    if (index + 1 == length)
-        stencil->sideways[1][0] = stencil->sideways[1][1] = 0;
 }
 
-struct forecast {
-    floats before, linear, cubic;
-    floats terms[FEATURES], clues[FEATURES];
+/* What lies around a head. Each pair is two heads, one on either side along the axis. */
+struct surroundings {
+    floats before, after;
+    floats inner;          /* the sum of the nearest pair */
+    floats cubic, quintic; /* what the next pairs add to that; zero for a line and for a cubic */
+    floats beside;         /* the sum of the two nearest pairs across the axis */
+    floats above, behind;
 };
 
-INLINE floats sum_at(const float *a, const float *b, ptrdiff_t at)
+INLINE floats pair_at(const struct stencil *stencil, size_t distance, ptrdiff_t at)
 {
-    return load_floats(a + at) + load_floats(b + at);
+    return load_floats(stencil->taps[NEAREST - distance] + at) +
+           load_floats(stencil->taps[NEAREST + 1 + distance] + at);
 }
 
-/* In a tile that is `flat`, the features that need another plane are zero. */
-INLINE struct forecast forecast_at(const struct stencil *stencil, ptrdiff_t at, floats centre,
-                                   bool flat)
+INLINE struct surroundings surroundings_at(const struct stencil *stencil, ptrdiff_t at)
 {
-    const float *const *taps = stencil->taps;
-    struct forecast seen = {.before = load_floats(taps[NEAREST] + at)};
-    floats after = load_floats(taps[NEAREST + 1] + at), inner = seen.before + after;
-    floats middle = sum_at(taps[1], taps[4], at), cubic = inner - middle;
-    seen.linear = inner * 0.5F;
-    seen.cubic = seen.linear + cubic * 0.0625F;
-    seen.terms[TERM_LEVEL] = seen.linear - centre;
-    seen.terms[TERM_CUBIC] = cubic;
-    seen.terms[TERM_QUINTIC] = (sum_at(taps[0], taps[5], at) - middle) + (cubic + cubic);
-    const size_t others = flat ? 1 : 2;
-    UNROLLED (other, others) {
-        const ptrdiff_t *sideways = stencil->sideways[other];
-        seen.terms[TERM_BEND + other] = sum_at(taps[NEAREST], taps[NEAREST + 1], at + sideways[0]) +
-                                        sum_at(taps[NEAREST], taps[NEAREST + 1], at + sideways[1]) -
-                                        (inner + inner);
-        const float *magnitudes = stencil->magnitudes[other];
-        seen.clues[CLUE_ABOVE + 2 * other] = load_floats(magnitudes + at);
-        seen.clues[CLUE_ABOVE_SIDES + 2 * other] = sum_at(magnitudes - 1, magnitudes + 1, at);
-    }
-    UNROLLED (index, 2 * others - 1)
-        seen.terms[TERM_ABOVE + index] = load_floats(stencil->details[index] + at);
-    seen.clues[CLUE_ONE] = splat_float(1);
-    seen.clues[CLUE_SLOPE] = absolute(seen.before - after);
-    seen.clues[CLUE_CUBIC] = absolute(cubic);
-    seen.clues[CLUE_QUINTIC] = absolute(seen.terms[TERM_QUINTIC]);
-    return seen;
+    floats inner = pair_at(stencil, 0, at), middle = pair_at(stencil, 1, at),
+           cubic = inner - middle;
+    return (struct surroundings){
+        .before = load_floats(stencil->taps[NEAREST] + at),
+        .after = load_floats(stencil->taps[NEAREST + 1] + at),
+        .inner = inner,
+        .cubic = cubic,
+        .quintic = (pair_at(stencil, 2, at) - middle) + (cubic + cubic),
+        .beside = pair_at(stencil, 0, at - stencil->sideways) +
+                  pair_at(stencil, 0, at + stencil->sideways),
+        .above = load_floats(stencil->above + at),
+        .behind = load_floats(stencil->behind + at),
+    };
 }
 
-/* Added in this order, which the format fixes. The features that come last arrive last. */
-INLINE floats weigh(const floats features[FEATURES], const float weights[FEATURES], unsigned absent)
+/* A pass's terms are corrections to cubic interpolation, which is what a fit sees. */
+INLINE floats cubic_interpolation(const struct surroundings *around)
 {
-    floats sums[2] = {features[0] * weights[0], features[1] * weights[1]};
-    UNROLLED (index, FEATURES)
-        if (index >= 2 && !(absent >> index & 1))
-            sums[index % 2] += features[index] * weights[index];
-    return sums[0] + sums[1];
+    return around->inner / 2 + around->cubic / 16;
 }
 
-enum {
-    DEEP_TERMS = 1 << (TERM_BEND + 1) | 1 << TERM_BEHIND | 1 << TERM_DIAGONAL,
-    DEEP_CLUES = 1 << CLUE_BEHIND | 1 << CLUE_BEHIND_SIDES,
+INLINE void list_terms(const struct surroundings *around, float centre, floats terms[FEATURES])
+{
+    terms[TERM_LEVEL] = around->inner / 2 - centre;
+    terms[TERM_CUBIC] = around->cubic;
+    terms[TERM_QUINTIC] = around->quintic;
+    terms[TERM_BEND] = around->beside - 2 * around->inner;
+    terms[TERM_ABOVE] = around->above;
+}
+
+/* The same sum multiplied out, which takes fewer operations. */
+struct formula {
+    float constant, inner, cubic, quintic, beside, above;
 };
+
+INLINE struct formula formula_of(const float weights[FEATURES], float centre)
+{
+    return (struct formula){-weights[TERM_LEVEL] * centre,
+                            (1 + weights[TERM_LEVEL]) / 2 - 2 * weights[TERM_BEND],
+                            1.0F / 16 + weights[TERM_CUBIC],
+                            weights[TERM_QUINTIC],
+                            weights[TERM_BEND],
+                            weights[TERM_ABOVE]};
+}
+
+/* The format fixes the order of these sums. */
+INLINE floats guess_from(const struct surroundings *around, const struct formula *formula)
+{
+    return ((around->inner * formula->inner + formula->constant) +
+            around->beside * formula->beside) +
+           ((around->cubic * formula->cubic + around->above * formula->above) +
+            around->quintic * formula->quintic);
+}
+
+INLINE void list_clues(const struct surroundings *around, floats clues[FEATURES])
+{
+    clues[CLUE_ONE] = splat_float(1);
+    clues[CLUE_SLOPE] = absolute(around->before - around->after);
+    clues[CLUE_QUINTIC] = absolute(around->quintic);
+    clues[CLUE_ABOVE] = absolute(around->above);
+    clues[CLUE_BEHIND] = absolute(around->behind);
+}
+
+INLINE floats spread_from(const struct surroundings *around, const float weights[FEATURES])
+{
+    floats parts[FEATURES];
+    list_clues(around, parts);
+    UNROLLED (clue, FEATURES)
+        parts[clue] *= weights[clue];
+    return ((parts[CLUE_ONE] + parts[CLUE_SLOPE]) + (parts[CLUE_ABOVE] + parts[CLUE_BEHIND])) +
+           parts[CLUE_QUINTIC];
+}
 
 #endif

@@ -25,16 +25,17 @@ INLINE struct context context_of(floats spread, lane_set live)
     return (struct context){keep(live, rank + 1 - excess), excess >> 1};
 }
 
-/* Token 0 is a zero. Of other magnitudes, less one and shifted, each token takes these: */
-static const uint32_t token_starts[TOKENS] = {0,  0,  1,  2,  3,   5,   7,   11,
-                                              15, 23, 31, 63, 127, 255, 511, 0};
-/* and as many as this many bits tell apart. The last token takes any. */
-static const uint32_t token_bits[TOKENS] = {0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 5, 6, 7, 8, 9, HEAD_BITS};
+/* Token 0 is a zero. Of other magnitudes, less one and shifted, each token takes those from here
+ * on, with this many raw bits: the sign, and then the place among them. The last takes any. */
+static const uint32_t token_starts[TOKEN_SPAN] = {0, 0, 1, 2, 3, 5, 7, 11, 15, 31, 63, 0};
+static const uint32_t token_bits[TOKEN_SPAN] = {0, 1, 1, 1, 2, 2, 3, 3, 5, 6, 9, HEAD_BITS + 1};
+/* The token of each half octave of that number plus one, as far as the last token's. */
+static const uint32_t token_of_rank[TOKEN_SPAN] = {1, 1, 2, 3, 4,  5,  6,  7,
+                                                   8, 8, 9, 9, 10, 10, 10, 10};
 
-/* The raw bits are the sign and then the place in the class. */
 INLINE words raw_width(words token, words shift)
 {
-    words width = min_words(look_up_16(token_bits, token) + shift, splat(HEAD_BITS)) + 1;
+    words width = min_words(look_up_16(token_bits, token) + shift, splat(HEAD_BITS + 1));
     return keep(lanes_below(splat(0), token), width);
 }
 
@@ -45,11 +46,11 @@ INLINE words entry_of(floats residual, struct context context)
     lane_set nonzero = lanes_below(splat(0), magnitude);
     words scaled = ((magnitude - 1) >> context.shift) + 1;
     words half_octave = ((words)to_floats(scaled) >> 22) - 2 * 127;
-    words token = min_words(min_words(half_octave, half_octave / 2 + 5), splat(TOKENS - 1));
-    token = keep(nonzero, max_words(token, splat(1)));
+    words token = keep(nonzero, pick(lanes_below(half_octave, splat(TOKEN_SPAN)),
+                                     look_up_16(token_of_rank, half_octave), splat(TOKENS - 1)));
     words place = magnitude - 1 - (look_up_16(token_starts, token) << context.shift);
     words raw = keep(nonzero, place << 1 | (words)residual >> 31);
-    return (context.number * TOKENS | token) << SYMBOL_SHIFT |
+    return (context.number * TOKEN_SPAN | token) << SYMBOL_SHIFT |
            splat(1) << raw_width(token, context.shift) | raw;
 }
 
@@ -79,10 +80,10 @@ INLINE void close_coder(const struct coder_lanes *lanes, struct coder *coder)
     close_bits(&lanes->bits, &coder->bits);
 }
 
-INLINE void put_token(struct coder_lanes *lanes, size_t part, const uint16_t *starts, words symbol)
+INLINE void put_token(struct coder_lanes *lanes, size_t part, const uint16_t *ends, words symbol)
 {
-    words pair = look_up_pair(starts, symbol), start = pair & 0xffff;
-    words most = ((pair >> 16) - start - 1) % CERTAINTY, frequency = most + 1;
+    words pair = look_up_pair(ends, symbol), start = pair >> 16;
+    words most = (pair - start - 1) % CERTAINTY, frequency = most + 1;
     words state = lanes->states[1][part];
     lane_set full = lanes_below(most, state >> (32 - PROBABILITY_BITS));
     lanes->at = put_before(lanes->at, full, state, sizeof(uint16_t));
@@ -100,59 +101,49 @@ static void write_entries(const uint32_t *entries, size_t groups, struct coder *
 {
     struct coder_lanes lanes = open_coder(coder);
     for (size_t group = groups; group-- > 0;) {
-        UNROLLED (step, PARTS) {
+        EACH_PART(step)
+        {
             size_t part = PARTS - 1 - step;
             words entry = load(entries + group * GROUP + part * LANES);
             words width = top_bit(low_bits(entry, splat(SYMBOL_SHIFT)));
             put_bits(&lanes.bits, part, low_bits(entry, width), width);
-            put_token(&lanes, part, coder->starts, entry >> SYMBOL_SHIFT);
+            put_token(&lanes, part, coder->ends, entry >> SYMBOL_SHIFT);
         }
     }
     close_coder(&lanes, coder);
 }
 
-/* Distances from thresholds up to the slot wrap when they are negative. So the least is from the
- * start of the slot's token, and the greatest is from its end. */
-struct search {
-    words slot, from_start, from_end;
-};
-
-/* Returns how many of three thresholds the slot has reached. */
-INLINE words narrow_search(struct search *search, const words thresholds[3])
-{
-    words a = search->slot - thresholds[0], b = search->slot - thresholds[1];
-    words c = search->slot - thresholds[2];
-    search->from_start = min_words(min_words(search->from_start, a), min_words(b, c));
-    search->from_end = max_words(max_words(search->from_end, a), max_words(b, c));
-    return (3 + sign_mask(a)) + (sign_mask(b) + sign_mask(c));
-}
-
+/* Compares the slot with the start of every token, two in each lane. A distance back to a start
+ * wraps if it is negative. So the least is from the start of the slot's own token, which shows in
+ * its low bits, and the greatest is from that token's end. Returns the least. */
 INLINE words take_token(struct coder_lanes *lanes, size_t part, const struct thresholds *table,
                         words context)
 {
-    words state = lanes->states[0][part], slot = state % CERTAINTY, thresholds[3];
-    struct search search = {slot, slot, slot - CERTAINTY};
-    UNROLLED (index, 3)
-        thresholds[index] = look_up_16(table->of_quarters[index], context);
-    words quarter = narrow_search(&search, thresholds);
-    UNROLLED (index, 3)
-        thresholds[index] = look_up_64(table->of_tokens[index], 4 * context + quarter);
-    words token = 4 * quarter + narrow_search(&search, thresholds);
-    state = (search.from_start - search.from_end) * (state / CERTAINTY) + search.from_start;
+    words state = lanes->states[0][part], slot = state << (32 - PROBABILITY_BITS);
+    shorts least[2], greatest[2];
+    UNROLLED (pair, TOKENS / 2) {
+        shorts distances =
+            (shorts)(slot | slot >> 16) - (shorts)look_up_16(table->of_pairs[pair], context);
+        least[pair % 2] = pair < 2 ? distances : min_shorts(least[pair % 2], distances);
+        greatest[pair % 2] = pair < 2 ? distances : max_shorts(greatest[pair % 2], distances);
+    }
+    shorts lows = min_shorts(least[0], least[1]), highs = max_shorts(greatest[0], greatest[1]);
+    words found = (words)min_shorts(lows, (shorts)((words)lows >> 16)), place = found / TOKEN_SPAN;
+    words from_end =
+        (words)max_shorts(highs, (shorts)((words)highs << 16)) >> (32 - PROBABILITY_BITS);
+    state = (place + CERTAINTY - from_end) * (state / CERTAINTY) + place;
     lane_set low = lanes_below(state, splat(LOWEST_STATE));
     words refill = expand(low, load_widened((const int16_t *)lanes->at) & 0xffff);
     lanes->at = advance_within(lanes->at, count_lanes(low) * sizeof(uint16_t), lanes->end);
     lanes->states[0][part] = lanes->states[1][part];
     lanes->states[1][part] = pick(low, state << 16, state) | refill;
-    return token;
+    return found % TOKEN_SPAN;
 }
 
-INLINE floats take_residual(struct coder_lanes *lanes, size_t part, const struct thresholds *table,
-                            struct context context)
+INLINE floats take_residual(struct coder_lanes *lanes, size_t part, words token, words shift)
 {
-    words token = take_token(lanes, part, table, context.number);
-    words raw = take_bits(&lanes->bits, part, raw_width(token, context.shift));
-    words least = (look_up_16(token_starts, token) << context.shift) + min_words(token, splat(1));
+    words raw = take_bits(&lanes->bits, part, raw_width(token, shift));
+    words least = (look_up_16(token_starts, token) << shift) + min_words(token, splat(1));
     return (floats)((words)to_floats(least + (raw >> 1)) | raw << 31);
 }
 
@@ -170,9 +161,10 @@ static void decode_numbers(struct coder *coder, uint32_t *numbers, size_t groups
 {
     struct coder_lanes lanes = open_coder(coder);
     for (size_t group = 0; group < groups; group++) {
-        UNROLLED (part, PARTS) {
-            words residual = to_words(take_residual(&lanes, part, &coder->thresholds,
-                                                    (struct context){splat(1), splat(0)}));
+        EACH_PART(part)
+        {
+            words token = take_token(&lanes, part, &coder->thresholds, splat(1));
+            words residual = to_words(take_residual(&lanes, part, token, splat(0)));
             store(numbers + group * GROUP + part * LANES, residual << 1 ^ sign_mask(residual));
         }
     }
