@@ -1,9 +1,11 @@
 #include "codec/workspace.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum {
     ALIGNMENT = 64,
+    HUGE_PAGE_SIZE = 2 << 20,
     SLACK = 2 * BLOCK_LENGTH, /* elements: kernels finish their last block */
 };
 
@@ -37,6 +39,17 @@ static void allocate_carried(struct allocator *allocator, size_t length,
         allocate(allocator, 0, CARRIED_SIZE_PER_VALUE * length + tile_room(length), 1);
 }
 
+/* For an array that is swept again and again with long strides, which would thrash the TLB. */
+static void *allocate_in_huge_pages(struct allocator *allocator, size_t count, size_t size)
+{
+    uint8_t *start = allocate(allocator, HUGE_PAGE_SIZE + ALIGNMENT, count, size);
+    if (!start)
+        return NULL;
+    start -= (uintptr_t)start % HUGE_PAGE_SIZE;
+    madvise(start, count * size, MADV_HUGEPAGE);
+    return start;
+}
+
 /* Returns the end of room for a stream that is written backwards, a vector at a time. */
 static uint8_t *allocate_backward(struct allocator *allocator, size_t size)
 {
@@ -49,9 +62,9 @@ static void allocate_small(struct allocator *allocator, size_t length, struct sm
     const size_t word = sizeof(uint32_t);
     small->values = allocate(allocator, 0, length, sizeof(double));
     small->rival = allocate(allocator, 0, tile_room(length), 1);
-    small->levels = allocate(allocator, 0, PADDING_FACTOR * length, sizeof(float));
+    small->levels = allocate_in_huge_pages(allocator, PADDING_FACTOR * length, sizeof(float));
     small->history = allocate(allocator, 0, PADDING_FACTOR * length, sizeof(float));
-    small->entries = allocate(allocator, 0, PADDING_FACTOR * length, word);
+    small->entries = allocate_in_huge_pages(allocator, PADDING_FACTOR * length, word);
     small->low_words = allocate(allocator, 0, length, word);
     small->mask = allocate(allocator, 0, 2 * length / GROUP, sizeof(uint16_t));
     small->observations = allocate(allocator, 0, MAX_OBSERVATIONS, sizeof(struct observations));

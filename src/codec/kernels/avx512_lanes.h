@@ -15,6 +15,21 @@ INLINE lane_set lanes_below(words a, words b)
     return _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b);
 }
 
+INLINE lane_set lanes_sharing_bits(words a, words b)
+{
+    return _mm512_test_epi32_mask((__m512i)a, (__m512i)b);
+}
+
+INLINE lane_set lanes_of_bits(uint32_t bits)
+{
+    return (lane_set)bits;
+}
+
+INLINE words load_shorts(const void *from)
+{
+    return (words)_mm512_cvtepu16_epi32(_mm256_loadu_si256(from));
+}
+
 INLINE lane_set lanes_of_numbers(lane_set among, floats value)
 {
     return _mm512_mask_cmp_ps_mask(among, value, value, _CMP_ORD_Q);
@@ -39,12 +54,13 @@ INLINE uint8_t *put_before(uint8_t *end, lane_set lanes, words value, size_t siz
 {
     size_t count = count_lanes(lanes);
     __m512i packed = _mm512_maskz_compress_epi32(lanes, (__m512i)value);
-    packed = (__m512i)permute((words)packed, lane_numbers() + (uint32_t)count);
+    __mmask16 first = (__mmask16)_bzhi_u32(0xffff, count);
+    end -= count * size;
     if (size == sizeof(uint32_t))
-        _mm512_storeu_si512(end - LANES * size, packed);
+        _mm512_mask_storeu_epi32(end, first, packed);
     else
-        _mm256_storeu_si256((__m256i *)(end - LANES * size), _mm512_cvtepi32_epi16(packed));
-    return end - count * size;
+        _mm256_mask_storeu_epi16(end, first, _mm512_cvtepi32_epi16(packed));
+    return end;
 }
 
 INLINE words load_first(const void *from, size_t count)

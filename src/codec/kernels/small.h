@@ -33,6 +33,9 @@ struct small_kernels {
     void (*encode_numbers)(uint32_t *numbers, size_t groups);
     void (*decode_numbers)(struct coder *coder, uint32_t *numbers, size_t groups);
 
+    /* Counts the symbols that are at least the `first` of their context, which should be few. */
+    void (*count_from)(const uint32_t *entries, size_t groups, const uint32_t first[CONTEXTS],
+                       uint32_t counts[SYMBOLS]);
     void (*write_entries)(const uint32_t *entries, size_t groups, struct coder *coder);
 };
 

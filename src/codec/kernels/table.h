@@ -46,6 +46,7 @@ const struct kernels KERNELS = {
               .correlate = correlate,
               .encode_numbers = encode_numbers,
               .decode_numbers = decode_numbers,
+              .count_from = count_from,
               .write_entries = write_entries},
     .split = split,
     .join = join,

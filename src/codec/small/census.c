@@ -81,7 +81,7 @@ void haul_census_take(const struct box *box, const struct grid *grid, struct cen
     /* Any two values of the window have a finite difference. */
     double largest = (box->value_size == sizeof(float) ? FLT_MAX : DBL_MAX) / 4;
     census->count = 0;
-    census->window = (struct window){-largest, largest, grid->validity};
+    census->window = (struct window){-largest, largest, grid->validity, false};
     for (size_t number = 0; number < smaller(box_count(box) / 1024 + 32, MAX_CENSUS); number++) {
         size_t place[AXES];
         scatter(number, lengths, place);

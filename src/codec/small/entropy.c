@@ -1,9 +1,13 @@
 #include "codec/small/entropy.h"
 
+#include "codec/small/scatter.h"
+
 #include <math.h>
 
 enum {
-    TALLIES = 8, /* a run of one symbol would wait on a single counter */
+    SAMPLED_GROUPS = 1024,
+    MAX_STRIDE = 16,
+    TALLIES = 4, /* a run of one symbol would wait on a single counter */
 };
 
 struct bit_stream haul_bits_start(uint8_t *end)
@@ -49,19 +53,31 @@ bool haul_bits_are_spent(const struct bit_stream *bits)
     return bits->at == bits->end && memcmp(bits->spare, empty.spare, sizeof empty.spare) == 0;
 }
 
-static void count_symbols(const uint32_t *entries, size_t groups, uint32_t counts[SYMBOLS])
+/* Counts one group in every few, and then every symbol that is too rare for that to have met. */
+static void count_symbols(const struct kernels *kernels, const uint32_t *entries, size_t groups,
+                          uint32_t counts[SYMBOLS])
 {
-    uint32_t tallies[TALLIES][SYMBOLS] = {{0}};
-    const uint8_t *symbols = (const uint8_t *)entries + SYMBOL_SHIFT / 8;
-    for (size_t at = 0; at < groups * GROUP; at += TALLIES) {
-#pragma GCC unroll 8
-        for (size_t tally = 0; tally < TALLIES; tally++)
-            tallies[tally][symbols[(at + tally) * sizeof *entries]]++;
+    uint32_t tallies[TALLIES][SYMBOLS] = {{0}}, first_unmet[CONTEXTS];
+    uint32_t stride = (uint32_t)smaller(groups / SAMPLED_GROUPS + 1, MAX_STRIDE);
+    for (size_t number = 0; number < groups / stride; number++) {
+        size_t group = number * stride + scatter_along(number, 0, stride);
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < GROUP; lane++)
+            tallies[lane % TALLIES][entries[group * GROUP + lane] >> SYMBOL_SHIFT] += stride;
     }
     memset(counts, 0, SYMBOLS * sizeof *counts);
-    for (size_t tally = 0; tally < TALLIES; tally++)
-        for (size_t symbol = 0; symbol < SYMBOLS; symbol++)
-            counts[symbol] += tallies[tally][symbol];
+    for (size_t context = 0; context < CONTEXTS; context++) {
+        uint32_t symbol = (uint32_t)context * TOKEN_SPAN;
+        for (; symbol % TOKEN_SPAN < TOKENS; symbol++) {
+            for (size_t tally = 0; tally < TALLIES; tally++)
+                counts[symbol] += tallies[tally][symbol];
+            if (counts[symbol] == 0 && stride > 1)
+                break;
+        }
+        first_unmet[context] = symbol;
+    }
+    if (stride > 1)
+        kernels->small.count_from(entries, groups, first_unmet, counts);
 }
 
 /* A count is stored as its square root, which makes all roundings cost about the same. */
@@ -135,7 +151,7 @@ uint8_t *haul_entropy_encode(const struct workspace *work, const uint32_t *entri
                           .bits = haul_bits_start(work->large.bits_end)};
     uint32_t counts[SYMBOLS];
     const uint8_t *table = out;
-    count_symbols(entries, groups, counts);
+    count_symbols(work->kernels, entries, groups, counts);
     for (size_t context = 1; context < CONTEXTS; context++)
         out = put_roots(counts + context * TOKEN_SPAN, out);
     take_frequencies(&(struct reader){table, (size_t)(out - table), false}, &coder);

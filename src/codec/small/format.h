@@ -5,6 +5,7 @@
 #include "codec/rules/grid.h"
 
 #include <stddef.h>
+#include <string.h>
 
 /* ---- The entropy coder ---- */
 
@@ -44,6 +45,10 @@ struct coder {
     _Alignas(64) struct thresholds thresholds; /* to decode */
     uint16_t ends[SYMBOLS + 1]; /* to encode: of each symbol's slots, modulo CERTAINTY */
 };
+
+/* A spread is the likely magnitude of a residual, in this unit, and is never less than this. */
+#define SPREAD_UNIT 2.75F
+#define LEAST_SPREAD 0x1.8p-7F
 
 /* ---- Interpolation ---- */
 
@@ -85,14 +90,13 @@ static inline float *row_of(const struct view *view, size_t plane, size_t row)
 /* Continues a row in a straight line, as far as any stencil reaches. */
 static inline void extend_row(float *row, size_t length)
 {
+    typedef float four __attribute__((vector_size(4 * sizeof(float))));
     size_t step = length > 1;
-    float first = row[0], fall = first - row[step];
-    float last = row[length - 1], rise = last - row[length - 1 - step];
-    row[-1] = first + fall;
-    row[-2] = first + 2 * fall;
-    row[length] = last + rise;
-    row[length + 1] = last + 2 * rise;
-    row[length + 2] = last + 3 * rise;
+    float first = row[0], last = row[length - 1];
+    four before = first + (first - row[step]) * (four){4, 3, 2, 1};
+    four after = last + (last - row[length - 1 - step]) * (four){1, 2, 3, 4};
+    memcpy(row - 4, &before, sizeof before);
+    memcpy(row + length, &after, sizeof after);
 }
 
 /* What all heads of a tile have in common. */
@@ -109,6 +113,7 @@ struct pass {
     size_t shape[AXES]; /* of the odd positions */
     struct scale scale;
     float terms[FEATURES], clues[FEATURES]; /* their weights */
+    bool is_needed;                         /* by the encoder, for a finer pass */
     float *scratch;
 };
 
@@ -129,6 +134,7 @@ struct observations {
 struct window {
     double lowest, highest;
     struct validity validity;
+    bool holds_all; /* of a tile's values, once it has been measured */
 };
 
 /* A value is a head and a tail. Heads are predicted, and tails are stored as they are. */

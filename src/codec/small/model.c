@@ -2,20 +2,21 @@
 
 #include "codec/small/scatter.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
     MIN_FITTED = 2048, /* values of a pass */
     ALL_FEATURES = (1 << FEATURES) - 1,
-    /* A clue's weight is a float with 3 bits of fraction, in a byte that starts at 2^-12. */
+    /* A clue's weight is a float with 3 bits of fraction, in a byte that starts at 2^-14. */
     CLUE_SHIFT = 20,
-    CLUE_BIAS = (127 - 12) << 3,
+    CLUE_BIAS = (127 - 14) << 3,
 };
 
 /* A term's weight is a signed byte times this. */
 static const float term_units[FEATURES] = {0x1p-7F, 0x1p-8F, 0x1p-10F, 0x1p-8F, 0x1p-7F};
 
-static const float standard_clues[FEATURES] = {0x1p-3F, 0x1p-4F, 0x1p-5F, 0x1p-2F, 0x1p-2F};
+static const float standard_clues[FEATURES] = {0x1p-5F, 0x1p-6F, 0x1p-7F, 0x1p-3F, 0x1p-3F};
 
 /* How weights of one kind are stored. */
 struct notation {
@@ -35,8 +36,8 @@ static float weight_of_term(size_t term, uint8_t code)
 
 static uint8_t code_of_clue(size_t clue, double weight)
 {
-    (void)clue;
-    float positive = (float)fmin(fmax(weight, 0), 0x1p30);
+    float positive = (float)(clue == CLUE_ONE ? fmin(fmax(weight, LEAST_SPREAD), 0x1p20)
+                                              : fmin(fmax(weight, 0), 1));
     size_t rounded =
         (load_integer(&positive, sizeof positive) + (1U << CLUE_SHIFT) / 2) >> CLUE_SHIFT;
     return (uint8_t)smaller(larger(rounded, CLUE_BIAS) - CLUE_BIAS, UINT8_MAX);
@@ -66,7 +67,8 @@ static unsigned solve(double products[FEATURES][FEATURES + 1], unsigned active,
             rows[row][column] = counts ? products[smaller(row, column)][larger(row, column)] : 0;
         }
         /* A ridge, for features that are all zero or nearly the same as others. */
-        rows[row][row] = rows[row][row] * 1.01 + 4;
+        rows[row][row] =
+            rows[row][row] * 1.01 + (row > 0 ? (notation == &for_terms ? 64 : 8) : FLT_MIN);
     }
     for (size_t pivot = FEATURES - 1; pivot > 0; pivot--) {
         for (size_t row = 0; row < pivot; row++) {

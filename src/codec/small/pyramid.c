@@ -64,6 +64,7 @@ static void halve(struct pyramid *pyramid, unsigned axis, bool copy)
                           .scratch = pyramid->work->large.history};
     memcpy(pass->shape, whole.length, sizeof pass->shape);
     pass->shape[axis] /= 2;
+    pass->is_needed = pyramid->height > 1;
     pyramid->top = known;
 }
 

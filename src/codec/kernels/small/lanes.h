@@ -71,6 +71,22 @@ INLINE lane_set lanes_below(words a, words b)
     return (words)(a < b);
 }
 
+INLINE lane_set lanes_sharing_bits(words a, words b)
+{
+    return (words)((a & b) != 0);
+}
+
+/* Lane i is in the set if bit i is. */
+INLINE lane_set lanes_of_bits(uint32_t bits)
+{
+    return lanes_sharing_bits(splat(bits), splat(1) << lane_numbers());
+}
+
+INLINE words load_shorts(const void *from)
+{
+    return load_widened(from) & UINT16_MAX;
+}
+
 /* Those of `among` that are not NaN. */
 INLINE lane_set lanes_of_numbers(lane_set among, floats value)
 {
@@ -127,6 +143,12 @@ INLINE words look_up_pair(const uint16_t table[SYMBOLS + 1], words index)
 }
 
 #endif
+
+/* A bit for each of `count` values that is in the group at `first`. */
+INLINE uint32_t present_in_group(size_t first, size_t count)
+{
+    return first + GROUP <= count ? UINT16_MAX : (1U << count % GROUP) - 1;
+}
 
 INLINE words keep(lane_set lanes, words value)
 {

@@ -58,17 +58,21 @@ static uint32_t NAMED(measure)(const struct box *box, struct window *given)
     const struct NAMED(window) window = NAMED(spread_window)(given);
     const reals nothing = NAMED(splat_real)(-INFINITY);
     reals highest = nothing, negated_lowest = nothing;
-    real_bits bits = {0};
+    real_bits bits = {0}, any_outside = {0};
     for (struct spans span = first_span(box); span.left; next_span(&span)) {
+        size_t ahead = span.left > 1 ? span.stride : PAGE_SIZE;
         for (size_t at = 0; at < span.length; at += REAL_LANES) {
+            prefetch_line(span.at, at * sizeof(real) + ahead);
             reals value = NAMED(load_reals)(span.at, smaller(at, span.length - REAL_LANES));
             real_bits outside = NAMED(are_outside)(value, &window);
             highest = NAMED(max)(highest, NAMED(choose)(outside, nothing, value));
             negated_lowest = NAMED(max)(negated_lowest, NAMED(choose)(outside, nothing, -value));
             bits |= (real_bits)value & ~outside;
+            any_outside |= outside;
         }
     }
     real_word seen = 0;
+    given->holds_all = !NAMED(nonzero_lanes)(any_outside);
     given->lowest = INFINITY;
     given->highest = -INFINITY;
     for (size_t lane = 0; lane < REAL_LANES; lane++) {
@@ -87,7 +91,7 @@ struct NAMED(mapper) {
     reals offset;
     floats unit, quantum, top;
     unsigned tail_bits;
-    bool exact, has_exceptions;
+    bool exact, may_miss, has_exceptions;
     struct bit_lanes tails;
     uint8_t *exceptions;
 };
@@ -111,6 +115,7 @@ INLINE struct NAMED(mapper)
         .top = splat_float((float)parts->scale.top),
         .tail_bits = mapping->tail_bits,
         .exact = mapping->bound == 0,
+        .may_miss = isfinite(mapping->bound),
         .has_exceptions = parts->scale.has_exceptions,
         .tails = open_bits(&parts->tails),
         .exceptions = parts->exceptions,
@@ -124,8 +129,10 @@ INLINE real_bits NAMED(to_lattice)(const struct NAMED(mapper) * mapper, reals va
     const struct NAMED(grid) *grid = &mapper->grid;
     real_bits sum = NAMED(round_to_sum)(value - mapper->offset, grid);
     reals rebuilt = NAMED(rebuild)(sum, grid) + mapper->offset;
-    *excepted |= mapper->exact ? (real_bits)rebuilt ^ (real_bits)value
-                               : NAMED(misses)(value, sum, rebuilt, grid, &mapper->window.validity);
+    if (mapper->may_miss)
+        *excepted |= mapper->exact
+                         ? (real_bits)rebuilt ^ (real_bits)value
+                         : NAMED(misses)(value, sum, rebuilt, grid, &mapper->window.validity);
     return sum - grid->origin;
 }
 
@@ -145,7 +152,7 @@ INLINE uint32_t NAMED(take_bundle_apart)(struct NAMED(mapper) * mapper, bool flo
         mask |= NAMED(nonzero_lanes)(excepted[index]) << index * REAL_LANES;
     }
     mask &= present;
-    lane_set live = lanes_below(splat(0), splat(present & ~mask) >> lane_numbers() & 1);
+    lane_set live = lanes_of_bits(present & ~mask);
     struct head_and_tail split = {.width = splat(mapper->tail_bits)};
     if (floating) {
         split = split_floating(&mapper->floating, NAMED(narrowed)(values, REAL_BITS - 32));
@@ -192,11 +199,35 @@ INLINE void NAMED(take_apart_with)(const struct box *box, const struct mapping *
     parts->exceptions = mapper.exceptions;
 }
 
+/* Nothing can be an exception, so nothing is checked. */
+static void NAMED(take_heads)(const struct box *box, const struct mapping *mapping,
+                              const struct parts *parts)
+{
+    const struct NAMED(mapper) mapper = NAMED(open_mapper)(mapping, parts);
+    size_t columns = box->columns;
+    for (size_t line = box->planes * box->rows; line-- > 0;) {
+        const uint8_t *from = line_of(box, line);
+        float *heads = row_of(&parts->heads, 0, line);
+        for (size_t first = 0; first < columns; first += LANES) {
+            size_t at = smaller(first, columns - LANES);
+            real_bits codes[BUNDLE];
+            for (size_t index = 0; index < BUNDLE; index++) {
+                reals value = NAMED(load_reals)(from, at + index * REAL_LANES);
+                codes[index] =
+                    NAMED(round_to_sum)(value - mapper.offset, &mapper.grid) - mapper.grid.origin;
+            }
+            store(heads + at, (words)(to_floats(NAMED(narrowed)(codes, 0)) * mapper.unit));
+        }
+    }
+}
+
 static void NAMED(take_apart)(const struct box *box, const struct mapping *mapping,
                               struct parts *parts)
 {
     if (mapping->floating)
         NAMED(take_apart_with)(box, mapping, parts, true);
+    else if (isinf(mapping->bound) && mapping->window.holds_all)
+        NAMED(take_heads)(box, mapping, parts);
     else
         NAMED(take_apart_with)(box, mapping, parts, false);
 }
@@ -220,7 +251,7 @@ INLINE void NAMED(put_bundle_together)(struct NAMED(mapper) * mapper, bool float
                                        uint8_t *to, ptrdiff_t left)
 {
     uint32_t present = left >= LANES ? UINT32_MAX : left > 0 ? (1U << left) - 1 : 0;
-    lane_set live = lanes_below(splat(0), splat(present & ~mask) >> lane_numbers() & 1);
+    lane_set live = lanes_of_bits(present & ~mask);
     floats scaled = load_floats(heads) * mapper->quantum;
     words head = to_words(min_32(max_32(scaled, splat_float(0)), mapper->top));
     real_bits values[BUNDLE];
@@ -249,9 +280,12 @@ INLINE void NAMED(put_together_with)(struct parts *parts, const struct mapping *
     size_t groups = divide_up(box->columns, GROUP), columns = box->columns;
     for (size_t line = 0; line < box->planes * box->rows; line++) {
         uint8_t *to = line_of(box, line);
+        size_t ahead = box->row_stride > columns * sizeof(real) ? box->row_stride : PAGE_SIZE;
         const float *heads = row_of(&parts->heads, 0, line);
         const uint32_t *low_words = parts->low_words + line * columns;
         for (size_t group = 0; group < groups; group++) {
+            for (size_t line_of_group = 0; line_of_group < BUNDLE; line_of_group++)
+                prefetch_line(to, ahead + (group * BUNDLE + line_of_group) * CACHE_LINE);
             uint32_t mask = mapper.has_exceptions ? parts->mask[line * groups + group] : 0;
             EACH_PART(part)
             {

@@ -88,7 +88,7 @@ INLINE struct outlook look_ahead(const struct sweep *sweep, size_t at)
     struct surroundings around = surroundings_at(&sweep->stencil, (ptrdiff_t)at);
     floats guess = guess_from(&around, &sweep->formula);
     lane_set live =
-        lanes_below(lane_numbers() + (uint32_t)at, splat((uint32_t)sweep->shape[COLUMNS]));
+        lanes_of_bits(present_in_group(at / GROUP * GROUP, sweep->shape[COLUMNS]) >> at % GROUP);
     if (sweep->has_exceptions) {
         live = lanes_of_numbers(live, load_target(sweep->target, at, sweep->along_row));
         guess = (floats)pick(live, (words)guess, (words)(around.inner / 2));
@@ -230,12 +230,15 @@ INLINE uint32_t *encode_with(const struct pass *pass, bool along_row, uint32_t *
                 struct outlook outlook = look_ahead(&sweep, at);
                 floats residual = residual_at(&sweep, at, &outlook);
                 store(sweep.residuals + at, (words)residual);
-                store_target(sweep.target, at, along_row, outlook.before, outlook.guess + residual);
+                if (pass->is_needed)
+                    store_target(sweep.target, at, along_row, outlook.before,
+                                 outlook.guess + residual);
                 waiting = residual;
                 context = outlook.context;
                 place = entries;
             }
-            finish_row(pass, along_row, sweep.target, sweep.stencil.taps[NEAREST]);
+            if (pass->is_needed)
+                finish_row(pass, along_row, sweep.target, sweep.stencil.taps[NEAREST]);
         }
     }
     store(place, entry_of(waiting, context));
@@ -254,17 +257,18 @@ INLINE void observe(const struct sweep *sweep, size_t at, bool for_clues, struct
     struct surroundings around = surroundings_at(&sweep->stencil, (ptrdiff_t)at);
     struct outlook outlook = look_ahead(sweep, at);
     floats residual = residual_at(sweep, at, &outlook), values[FEATURES + 1];
-    floats likely_error = spread_from(&around, sweep->clues);
+    floats likely_error = spread_from(&around, sweep->clues) * SPREAD_UNIT;
     store(sweep->residuals + at, (words)residual);
     if (for_clues) {
         list_clues(&around, values);
         values[FEATURES] = absolute(residual);
-        likely_error += values[FEATURES] / 4 + 0.5F;
+        likely_error += values[FEATURES] / 8 + 1;
+        values[FEATURES] /= SPREAD_UNIT;
     } else {
         list_terms(&around, sweep->centre, values);
         values[FEATURES] =
             load_target(sweep->target, at, sweep->along_row) - cubic_interpolation(&around);
-        likely_error += absolute(values[FEATURES]) + 2;
+        likely_error += absolute(values[FEATURES]) / 8 + 0.5F;
     }
     floats weight = 1 / likely_error;
     UNROLLED (index, FEATURES + 1)

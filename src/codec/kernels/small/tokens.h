@@ -5,24 +5,20 @@
 #include "codec/kernels/small/bits.h"
 
 /* Context 0 has only the token 0, so a lane that has no residual takes it and costs nothing.
- * Large residuals share the last contexts, with their low `shift` bits left out of the token. */
+ * Large residuals share the last two contexts, with their low `shift` bits left out of the token.
+ */
 struct context {
-    words number, shift;
+    words number; /* modulo CONTEXTS, and 0 only for context 0 */
+    words shift;
 };
 
-enum {
-    /* A float's top bits count half octaves. The first context starts at a spread of 1/32. */
-    FIRST_HALF_OCTAVE = 2 * (127 - 5),
-    MAX_SHIFT = 20,
-};
-
+/* A float's top bits count half octaves, and those of LEAST_SPREAD are 1 modulo CONTEXTS. */
 INLINE struct context context_of(floats spread, lane_set live)
 {
-    const uint32_t unshifted = CONTEXTS - 3;
-    words rank = max_words((words)spread >> 22, splat(FIRST_HALF_OCTAVE)) - FIRST_HALF_OCTAVE;
-    rank = min_words(rank, splat(unshifted + 2 * MAX_SHIFT));
-    words excess = (max_words(rank, splat(unshifted)) - unshifted) & ~1U;
-    return (struct context){keep(live, rank + 1 - excess), excess >> 1};
+    const uint32_t last_but_one = ((words)splat_float(LEAST_SPREAD) >> 22)[0] + CONTEXTS - 3;
+    words rank = (words)spread >> 22;
+    words excess = max_words(rank & ~1U, splat(last_but_one)) - last_but_one;
+    return (struct context){keep(live, rank - excess), excess / 2};
 }
 
 /* Token 0 is a zero. Of other magnitudes, less one and shifted, each token takes those from here
@@ -33,10 +29,9 @@ static const uint32_t token_bits[TOKEN_SPAN] = {0, 1, 1, 1, 2, 2, 3, 3, 5, 6, 9,
 static const uint32_t token_of_rank[TOKEN_SPAN] = {1, 1, 2, 3, 4,  5,  6,  7,
                                                    8, 8, 9, 9, 10, 10, 10, 10};
 
-INLINE words raw_width(words token, words shift)
+INLINE words raw_width(words token, lane_set nonzero, words shift)
 {
-    words width = min_words(look_up_16(token_bits, token) + shift, splat(HEAD_BITS + 1));
-    return keep(lanes_below(splat(0), token), width);
+    return keep(nonzero, min_words(look_up_16(token_bits, token) + shift, splat(HEAD_BITS + 1)));
 }
 
 /* `residual` is a whole number. */
@@ -51,7 +46,21 @@ INLINE words entry_of(floats residual, struct context context)
     words place = magnitude - 1 - (look_up_16(token_starts, token) << context.shift);
     words raw = keep(nonzero, place << 1 | (words)residual >> 31);
     return (context.number * TOKEN_SPAN | token) << SYMBOL_SHIFT |
-           splat(1) << raw_width(token, context.shift) | raw;
+           splat(1) << raw_width(token, nonzero, context.shift) | raw;
+}
+
+static void count_from(const uint32_t *entries, size_t groups, const uint32_t first[CONTEXTS],
+                       uint32_t counts[SYMBOLS])
+{
+    for (size_t at = 0; at < groups * GROUP; at += LANES) {
+        words symbol = load(entries + at) >> SYMBOL_SHIFT;
+        if (count_lanes(lanes_below(symbol, look_up_16(first, symbol / TOKEN_SPAN))) == LANES)
+            continue;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            uint32_t one = entries[at + lane] >> SYMBOL_SHIFT;
+            counts[one] += one >= first[one / TOKEN_SPAN];
+        }
+    }
 }
 
 /* A coder, in registers. */
@@ -80,34 +89,48 @@ INLINE void close_coder(const struct coder_lanes *lanes, struct coder *coder)
     close_bits(&lanes->bits, &coder->bits);
 }
 
-INLINE void put_token(struct coder_lanes *lanes, size_t part, const uint16_t *ends, words symbol)
+/* What the state needs to know of a symbol. */
+struct share {
+    words start, most; /* its first slot, and its frequency less one */
+    floats reciprocal; /* of its frequency; a little low, so a quotient is right or one short */
+};
+
+INLINE struct share share_of(const uint16_t ends[SYMBOLS + 1], words entry)
 {
-    words pair = look_up_pair(ends, symbol), start = pair >> 16;
-    words most = (pair - start - 1) % CERTAINTY, frequency = most + 1;
-    words state = lanes->states[1][part];
-    lane_set full = lanes_below(most, state >> (32 - PROBABILITY_BITS));
-    lanes->at = put_before(lanes->at, full, state, sizeof(uint16_t));
-    state = pick(full, state >> 16, state);
-    /* A reciprocal that is a little low gives the quotient, or one less. */
-    floats reciprocal = (1 - 0x1p-22F) / to_floats(frequency);
-    words quotient = to_words(__builtin_convertvector(state, floats) * reciprocal);
-    words rest = state - quotient * frequency;
-    words next = quotient * CERTAINTY + start + rest;
-    lanes->states[1][part] = lanes->states[0][part];
-    lanes->states[0][part] = pick(lanes_below(most, rest), next + (CERTAINTY - frequency), next);
+    words pair = look_up_pair(ends, entry >> SYMBOL_SHIFT), start = pair >> 16;
+    words most = (pair - start - 1) % CERTAINTY;
+    return (struct share){start, most, (1 - 0x1p-22F) / to_floats(most + 1)};
 }
 
+INLINE void put_token(struct coder_lanes *lanes, size_t part, struct share share)
+{
+    words state = lanes->states[1][part], frequency = share.most + 1;
+    lane_set full = lanes_below(share.most, state >> (32 - PROBABILITY_BITS));
+    lanes->at = put_before(lanes->at, full, state, sizeof(uint16_t));
+    state = pick(full, state >> 16, state);
+    words quotient = to_words(__builtin_convertvector(state, floats) * share.reciprocal);
+    words others = CERTAINTY - frequency, next = state + share.start + quotient * others;
+    lanes->states[1][part] = lanes->states[0][part];
+    lanes->states[0][part] =
+        pick(lanes_below(share.most, state - quotient * frequency), next + others, next);
+}
+
+/* Each group's shares are looked up during the one before, off the chain from state to state. */
 static void write_entries(const uint32_t *entries, size_t groups, struct coder *coder)
 {
     struct coder_lanes lanes = open_coder(coder);
+    struct share shares[PARTS];
+    EACH_PART(part)
+    shares[part] = share_of(coder->ends, load(entries + (groups - 1) * GROUP + part * LANES));
     for (size_t group = groups; group-- > 0;) {
         EACH_PART(step)
         {
             size_t part = PARTS - 1 - step;
-            words entry = load(entries + group * GROUP + part * LANES);
-            words width = top_bit(low_bits(entry, splat(SYMBOL_SHIFT)));
-            put_bits(&lanes.bits, part, low_bits(entry, width), width);
-            put_token(&lanes, part, coder->ends, entry >> SYMBOL_SHIFT);
+            const uint32_t *at = entries + group * GROUP + part * LANES;
+            put_token(&lanes, part, shares[part]);
+            shares[part] = share_of(coder->ends, load(at - GROUP));
+            words width = top_bit(low_bits(load(at), splat(SYMBOL_SHIFT)));
+            put_bits(&lanes.bits, part, low_bits(load(at), width), width);
         }
     }
     close_coder(&lanes, coder);
@@ -115,7 +138,8 @@ static void write_entries(const uint32_t *entries, size_t groups, struct coder *
 
 /* Compares the slot with the start of every token, two in each lane. A distance back to a start
  * wraps if it is negative. So the least is from the start of the slot's own token, which shows in
- * its low bits, and the greatest is from that token's end. Returns the least. */
+ * its low bits, and the greatest is from that token's end. Returns the least, which
+ * is the token modulo TOKEN_SPAN. */
 INLINE words take_token(struct coder_lanes *lanes, size_t part, const struct thresholds *table,
                         words context)
 {
@@ -133,18 +157,19 @@ INLINE words take_token(struct coder_lanes *lanes, size_t part, const struct thr
         (words)max_shorts(highs, (shorts)((words)highs << 16)) >> (32 - PROBABILITY_BITS);
     state = (place + CERTAINTY - from_end) * (state / CERTAINTY) + place;
     lane_set low = lanes_below(state, splat(LOWEST_STATE));
-    words refill = expand(low, load_widened((const int16_t *)lanes->at) & 0xffff);
+    words refill = expand(low, load_shorts(lanes->at));
     lanes->at = advance_within(lanes->at, count_lanes(low) * sizeof(uint16_t), lanes->end);
     lanes->states[0][part] = lanes->states[1][part];
     lanes->states[1][part] = pick(low, state << 16, state) | refill;
-    return found % TOKEN_SPAN;
+    return found;
 }
 
 INLINE floats take_residual(struct coder_lanes *lanes, size_t part, words token, words shift)
 {
-    words raw = take_bits(&lanes->bits, part, raw_width(token, shift));
-    words least = (look_up_16(token_starts, token) << shift) + min_words(token, splat(1));
-    return (floats)((words)to_floats(least + (raw >> 1)) | raw << 31);
+    lane_set nonzero = lanes_sharing_bits(token, splat(TOKEN_SPAN - 1));
+    words raw = take_bits(&lanes->bits, part, raw_width(token, nonzero, shift));
+    words magnitude = keep(nonzero, (look_up_16(token_starts, token) << shift) + 1) + (raw >> 1);
+    return (floats)((words)to_floats(magnitude) | raw << 31);
 }
 
 /* The numbers 0, 1, 2, 3, ... are coded as the residuals 0, -1, 1, -2, ... of context 1. */
