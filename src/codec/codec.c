@@ -58,9 +58,13 @@ enum haul_status haul_codec_reserve(struct haul_codec *codec, struct workspace_n
 {
     for (unsigned thread = 0; thread < codec->threads; thread++) {
         struct workspace *work = &codec->workspaces[thread], grown;
-        if (work->serves.length >= needs.length && work->serves.interpolates >= needs.interpolates)
+        if (work->serves.length >= needs.length &&
+            work->serves.interpolates >= needs.interpolates &&
+            work->serves.carries >= needs.carries)
             continue;
         needs.length = larger(needs.length, work->serves.length);
+        needs.interpolates |= work->serves.interpolates;
+        needs.carries |= work->serves.carries;
         if (!haul_workspace_allocate(&grown, work->kernels, needs)) {
             haul_workspace_release(&grown);
             return haul_fail(error, HAUL_NO_MEMORY,

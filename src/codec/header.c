@@ -12,7 +12,9 @@ enum {
     SIZE_FIELD = 2,
     FORTRAN_ORDER = 1 << 0,
     BIG_ENDIAN_VALUES = 1 << 1,
-    HAS_RANGE = 1 << 7, /* beside the count of fills */
+    /* Beside the count of fills: */
+    REWRITABLE = 1 << 6,
+    HAS_RANGE = 1 << 7,
 };
 
 /* A header is short, so any version of the kernel will do, and no codec is needed. */
@@ -40,7 +42,11 @@ static uint8_t *put_settings(uint8_t *out, const struct haul_info *info)
     out = put_integer(out, settings->preset, 1);
     out = put_double(out, settings->bound);
     out = put_double(out, info->absolute_bound);
-    out = put_integer(out, settings->fill_count | (settings->has_valid_range ? HAS_RANGE : 0), 1);
+    bool rewritable = settings->rewritable && settings->preset == HAUL_SMALL;
+    out = put_integer(out,
+                      settings->fill_count | (rewritable ? REWRITABLE : 0) |
+                          (settings->has_valid_range ? HAS_RANGE : 0),
+                      1);
     out = put_bytes(out, settings->fills, settings->fill_count * sizeof(double));
     return settings->has_valid_range
                ? put_double(put_double(out, settings->valid_min), settings->valid_max)
@@ -155,7 +161,8 @@ static bool take_settings(struct reader *in, struct haul_info *info, struct nove
     settings->bound = take_double(in);
     info->absolute_bound = take_double(in);
     unsigned declared = (unsigned)take_integer(in, 1);
-    settings->fill_count = declared & ~(unsigned)HAS_RANGE;
+    settings->fill_count = declared & ~(unsigned)(REWRITABLE | HAS_RANGE);
+    settings->rewritable = declared & REWRITABLE;
     for (unsigned index = 0; index < smaller(settings->fill_count, HAUL_MAX_FILLS); index++)
         settings->fills[index] = take_double(in);
     settings->has_valid_range = declared & HAS_RANGE;

@@ -10,9 +10,12 @@
 
 #include <stdatomic.h>
 
-/* Readies the codec's threads for the stream's tiles. */
-enum haul_status haul_records_prepare(struct haul_codec *codec, const struct plan *plan,
-                                      struct haul_error *error);
+static inline struct workspace_needs needs_of(const struct plan *plan)
+{
+    return (struct workspace_needs){tile_length(&plan->tiling),
+                                    plan->recipe.stages & STAGE_INTERPOLATE,
+                                    !is_direct(&plan->carrier)};
+}
 
 /* The piece of an array that streams through at once: enough to busy every thread, and little
  * enough to stay in the cache. */

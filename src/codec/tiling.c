@@ -62,12 +62,20 @@ static void limit_by_band(const struct tiling *tiling, size_t most[AXES])
     most[COLUMNS] = extent[COLUMNS];
 }
 
+/* Such an array is often read in part, which tiles should not make much dearer. */
+static bool is_vast(const struct tiling *tiling)
+{
+    const size_t *extent = tiling->extent;
+    return extent[PLANES] * extent[ROWS] * extent[COLUMNS] * tiling->value_size > 256 << 20;
+}
+
 static void shape_fast_tiles(struct tiling *tiling)
 {
     const size_t *extent = tiling->extent;
     size_t *tile = tiling->tile, most[AXES];
     limit_by_band(tiling, most);
-    size_t columns = larger(WANTED_COLUMNS, MAX_TILE_LENGTH / (most[PLANES] * most[ROWS]));
+    size_t wanted = is_vast(tiling) && most[PLANES] > 1 ? WANTED_COLUMNS / 4 : WANTED_COLUMNS;
+    size_t columns = larger(wanted, MAX_TILE_LENGTH / (most[PLANES] * most[ROWS]));
     tile[COLUMNS] = even_part(extent[COLUMNS], columns);
     size_t rows_in_tile = MAX_TILE_LENGTH / tile[COLUMNS];
     size_t planes = larger(WANTED_PLANES, rows_in_tile / extent[ROWS]);
@@ -82,6 +90,11 @@ static void shape_small_tiles(struct tiling *tiling)
     const size_t *extent = tiling->extent;
     size_t *tile = tiling->tile, most[AXES];
     limit_by_band(tiling, most);
+    if (is_vast(tiling)) {
+        size_t slowest = extent[PLANES] > 1 ? PLANES : ROWS;
+        most[slowest] = smaller(most[slowest], larger(extent[slowest] / 64, 16));
+        most[COLUMNS] = larger(extent[COLUMNS] / 8, 512);
+    }
     for (size_t axis = 0; axis < AXES; axis++)
         tile[axis] = even_part(extent[axis], smaller(most[axis], WANTED_SMALL_LENGTH));
     while (tile_length(tiling) > WANTED_SMALL_LENGTH) {

@@ -63,10 +63,10 @@ static void allocate_small(struct allocator *allocator, size_t length, struct sm
     small->values = allocate(allocator, 0, length, sizeof(double));
     small->rival = allocate(allocator, 0, tile_room(length), 1);
     small->levels = allocate_in_huge_pages(allocator, PADDING_FACTOR * length, sizeof(float));
-    small->history = allocate(allocator, 0, PADDING_FACTOR * length, sizeof(float));
+    small->history = allocate(allocator, 0, 5 * length, sizeof(float));
     small->entries = allocate_in_huge_pages(allocator, PADDING_FACTOR * length, word);
     small->low_words = allocate(allocator, 0, length, word);
-    small->mask = allocate(allocator, 0, 2 * length / GROUP, sizeof(uint16_t));
+    small->mask = allocate(allocator, 0, PADDING_FACTOR * length / GROUP, sizeof(uint16_t));
     small->observations = allocate(allocator, 0, MAX_OBSERVATIONS, sizeof(struct observations));
     small->exceptions = allocate(allocator, ALIGNMENT, length, sizeof(double));
     small->tokens_end = allocate_backward(allocator, length * word);
@@ -96,7 +96,8 @@ bool haul_workspace_allocate(struct workspace *work, const struct kernels *kerne
     work->rival = allocate(&allocator, 0, tile_room(length), 1);
     for (size_t slot = 0; slot < STAGING_SLOTS; slot++)
         work->staging[slot] = allocate(&allocator, 0, tile_room(needs.length), 1);
-    allocate_carried(&allocator, needs.length, &work->carried);
+    if (needs.carries)
+        allocate_carried(&allocator, needs.length, &work->carried);
     if (needs.interpolates)
         allocate_small(&allocator, needs.length, &work->large);
     return !allocator.failed;

@@ -21,7 +21,7 @@ static inline size_t tile_room(size_t count)
 /* What a stream asks of a workspace, beyond what the fast stages always have. */
 struct workspace_needs {
     size_t length; /* of its tiles */
-    bool interpolates;
+    bool interpolates, carries;
 };
 
 struct workspace {

@@ -30,11 +30,6 @@ INLINE words load_shorts(const void *from)
     return (words)_mm512_cvtepu16_epi32(_mm256_loadu_si256(from));
 }
 
-INLINE lane_set lanes_of_numbers(lane_set among, floats value)
-{
-    return _mm512_mask_cmp_ps_mask(among, value, value, _CMP_ORD_Q);
-}
-
 INLINE words pick(lane_set lanes, words if_in, words if_out)
 {
     return (words)_mm512_mask_mov_epi32((__m512i)if_out, lanes, (__m512i)if_in);

@@ -16,9 +16,9 @@ struct mapping_kernels {
 struct small_kernels {
     struct mapping_kernels f32, f64;
 
-    /* Sets the heads of exceptions to NaN, and all others to zero. */
-    void (*mark)(const uint16_t *mask, const struct view *heads);
-    void (*copy_even_columns)(const struct view *whole, const struct view *known);
+    /* From `whole` to `known`: the heads, or the bits of the mask. */
+    void (*copy_even_heads)(const struct view *whole, const struct view *known);
+    void (*copy_even_bits)(const struct view *whole, const struct view *known);
 
     /* Each returns the end of what it wrote. */
     struct observations *(*probe)(const struct pass *pass, const struct probe *probe,

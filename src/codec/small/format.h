@@ -70,10 +70,12 @@ enum clue {
     CLUE_BEHIND,
 };
 
-/* Heads, in units of the quantiser's step. A NaN stands for an exception until its pass. */
+/* Heads, in units of the quantiser's step. In the encoder, an exception's is NaN until its pass. */
 struct view {
     float *origin;
     size_t length[AXES], stride[AXES];
+    uint16_t *mask; /* a bit for each exception; every row starts a new element */
+    size_t mask_stride[AXES];
 };
 
 /* Rows are aligned, and have a group's room between them for their margins. */
@@ -85,6 +87,11 @@ static inline size_t row_pitch(size_t columns)
 static inline float *row_of(const struct view *view, size_t plane, size_t row)
 {
     return view->origin + plane * view->stride[PLANES] + row * view->stride[ROWS];
+}
+
+static inline uint16_t *mask_of(const struct view *view, size_t plane, size_t row)
+{
+    return view->mask + plane * view->mask_stride[PLANES] + row * view->mask_stride[ROWS];
 }
 
 /* Continues a row in a straight line, as far as any stencil reaches. */
@@ -158,7 +165,6 @@ struct parts {
     struct scale scale;
     struct bit_stream tails;
     uint32_t *low_words; /* of floating f64 values */
-    uint16_t *mask;      /* a bit for each exception; every row starts a new element */
     uint8_t *exceptions; /* their values; the encoder gives the end, and gets the start */
 };
 

@@ -18,10 +18,11 @@ static const float term_units[FEATURES] = {0x1p-7F, 0x1p-8F, 0x1p-10F, 0x1p-8F, 
 
 static const float standard_clues[FEATURES] = {0x1p-5F, 0x1p-6F, 0x1p-7F, 0x1p-3F, 0x1p-3F};
 
-/* How weights of one kind are stored. */
+/* How weights of one kind are stored and fitted. */
 struct notation {
     uint8_t (*code_of)(size_t feature, double weight);
     float (*weight_of)(size_t feature, uint8_t code);
+    double ridge; /* draws the weight of a feature that is seldom seen towards zero */
 };
 
 static uint8_t code_of_term(size_t term, double weight)
@@ -52,8 +53,8 @@ static float weight_of_clue(size_t clue, uint8_t code)
     return weight;
 }
 
-static const struct notation for_terms = {code_of_term, weight_of_term};
-static const struct notation for_clues = {code_of_clue, weight_of_clue};
+static const struct notation for_terms = {code_of_term, weight_of_term, 64};
+static const struct notation for_clues = {code_of_clue, weight_of_clue, 8};
 
 /* Least squares on the `active` features, by elimination. Each weight is rounded as soon as it is
  * known, so the later ones make up for that. Returns the features whose weights are not zero. */
@@ -66,9 +67,8 @@ static unsigned solve(double products[FEATURES][FEATURES + 1], unsigned active,
             bool counts = active >> row & 1 && (column == FEATURES || active >> column & 1);
             rows[row][column] = counts ? products[smaller(row, column)][larger(row, column)] : 0;
         }
-        /* A ridge, for features that are all zero or nearly the same as others. */
-        rows[row][row] =
-            rows[row][row] * 1.01 + (row > 0 ? (notation == &for_terms ? 64 : 8) : FLT_MIN);
+        /* The first feature has any scale. The factor parts features that are nearly alike. */
+        rows[row][row] = rows[row][row] * 1.01 + (row > 0 ? notation->ridge : FLT_MIN);
     }
     for (size_t pivot = FEATURES - 1; pivot > 0; pivot--) {
         for (size_t row = 0; row < pivot; row++) {

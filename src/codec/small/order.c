@@ -8,6 +8,7 @@
 enum {
     RUN = 4, /* samples that share their cache lines */
     MAX_SAMPLES = 512,
+    MAX_NARROW_ROWS = 256,
     OCTAVE = 1 << 23,
 };
 
@@ -62,9 +63,12 @@ unsigned haul_smoothest_axis(const struct view *heads)
             place[COLUMNS] = place[COLUMNS] + 1 < length[COLUMNS] ? place[COLUMNS] + 1 : 0;
         }
     }
-    /* Short rows leave lanes empty, so they are halved only for a clear gain. */
+    /* Short rows leave lanes empty, so they are halved only for a clear gain, and not at all
+     * while there are many of them. */
     if (length[COLUMNS] < 2 * GROUP)
         costs[COLUMNS] += samples * OCTAVE / 4;
+    if (length[COLUMNS] <= GROUP && length[PLANES] * length[ROWS] > MAX_NARROW_ROWS)
+        costs[COLUMNS] = UINT64_MAX;
     unsigned best = AXES;
     for (unsigned axis = 0; axis < AXES; axis++)
         if (length[axis] > 1 && (best == AXES || costs[axis] < costs[best]))

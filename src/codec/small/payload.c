@@ -56,7 +56,6 @@ static struct parts parts_of(const struct workspace *work, const struct box *val
 {
     return (struct parts){.heads = haul_pyramid_base(work, values),
                           .low_words = work->large.low_words,
-                          .mask = work->large.mask,
                           .exceptions = work->large.exceptions};
 }
 

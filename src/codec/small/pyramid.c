@@ -16,28 +16,32 @@ struct pyramid {
     const struct workspace *work;
     struct scale scale;
     struct view top;
-    float *unused;
+    struct view newest; /* of the levels, which the next one follows in memory */
     size_t height;
     struct pass passes[MAX_PASSES]; /* the finest first */
 };
 
-static struct view dense_view(float *room, size_t planes, size_t rows, size_t columns)
+static struct view dense_view(float *room, uint16_t *mask, const size_t length[AXES])
 {
-    size_t pitch = row_pitch(columns);
-    return (struct view){room + GROUP, {planes, rows, columns}, {rows * pitch, pitch, 1}};
+    size_t pitch = row_pitch(length[COLUMNS]), groups = divide_up(length[COLUMNS], GROUP);
+    return (struct view){room + GROUP,
+                         {length[PLANES], length[ROWS], length[COLUMNS]},
+                         {length[ROWS] * pitch, pitch, 1},
+                         mask,
+                         {length[ROWS] * groups, groups}};
 }
 
 struct view haul_pyramid_base(const struct workspace *work, const struct box *box)
 {
-    return dense_view(work->large.levels, box->planes, box->rows, box->columns);
+    return dense_view(work->large.levels, work->large.mask,
+                      (size_t[AXES]){box->planes, box->rows, box->columns});
 }
 
 static void start(struct pyramid *pyramid, const struct workspace *work, const struct parts *parts)
 {
     pyramid->work = work;
     pyramid->scale = parts->scale;
-    pyramid->top = parts->heads;
-    pyramid->unused = row_of(&parts->heads, parts->heads.length[PLANES], 0);
+    pyramid->top = pyramid->newest = parts->heads;
     pyramid->height = 0;
 }
 
@@ -47,17 +51,21 @@ static bool is_complete(const struct pyramid *pyramid)
     return length[PLANES] * length[ROWS] * length[COLUMNS] == 1;
 }
 
-static void halve(struct pyramid *pyramid, unsigned axis, bool copy)
+static void halve(struct pyramid *pyramid, unsigned axis, bool has_heads)
 {
     struct view whole = pyramid->top, known = whole;
     known.length[axis] = divide_up(whole.length[axis], 2);
     known.stride[axis] *= 2;
+    known.mask_stride[axis] *= 2;
     if (axis == COLUMNS) {
-        known = dense_view(pyramid->unused, known.length[PLANES], known.length[ROWS],
-                           known.length[COLUMNS]);
-        pyramid->unused = row_of(&known, known.length[PLANES], 0);
-        if (copy)
-            pyramid->work->kernels->small.copy_even_columns(&whole, &known);
+        const struct small_kernels *kernels = &pyramid->work->kernels->small;
+        struct view *newest = &pyramid->newest;
+        size_t end = newest->length[PLANES];
+        known = *newest = dense_view(row_of(newest, end, 0), mask_of(newest, end, 0), known.length);
+        if (has_heads)
+            kernels->copy_even_heads(&whole, &known);
+        if (pyramid->scale.has_exceptions)
+            kernels->copy_even_bits(&whole, &known);
     }
     struct pass *pass = &pyramid->passes[pyramid->height++];
     *pass = (struct pass){axis, whole, known, .scale = pyramid->scale,
@@ -100,13 +108,11 @@ bool haul_pyramid_decode(const struct workspace *work, struct reader *in, const 
 {
     struct pyramid pyramid;
     start(&pyramid, work, parts);
-    if (parts->scale.has_exceptions)
-        work->kernels->small.mark(parts->mask, &parts->heads);
     while (!is_complete(&pyramid)) {
         unsigned axis = (unsigned)take_integer(in, 1);
         if (axis >= AXES || pyramid.top.length[axis] == 1)
             return false;
-        halve(&pyramid, axis, parts->scale.has_exceptions);
+        halve(&pyramid, axis, false);
     }
     uint64_t apex = take_varint(in);
     set_apex(&pyramid, apex);

@@ -127,7 +127,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "usage: %s [--bench] [PART OF A KERNEL'S NAME]\n", argv[0]);
         return 2;
     }
-    const struct workspace_needs needs = {MAX_TILE_LENGTH, true};
+    const struct workspace_needs needs = {MAX_TILE_LENGTH, true, true};
     if (!haul_workspace_allocate(&reference.work, &haul_kernels_portable, needs) ||
         !haul_workspace_allocate(&candidate.work, &haul_kernels_portable, needs))
         abort();

@@ -52,6 +52,7 @@ INLINE words take_bits(struct bit_lanes *bits, size_t part, words width)
 {
     words spare = bits->spare[part], count = bits->count[part];
     lane_set short_of_bits = lanes_below(count, width);
+    __builtin_prefetch(bits->at + 1024);
     words word = expand(short_of_bits, load(bits->at));
     bits->at = advance_within(bits->at, count_lanes(short_of_bits) * sizeof(uint32_t), bits->end);
     bits->spare[part] = pick(short_of_bits, word >> (width - count), spare >> width);

@@ -87,12 +87,6 @@ INLINE words load_shorts(const void *from)
     return load_widened(from) & UINT16_MAX;
 }
 
-/* Those of `among` that are not NaN. */
-INLINE lane_set lanes_of_numbers(lane_set among, floats value)
-{
-    return among & (words)(absolute(value) <= INFINITY);
-}
-
 INLINE words pick(lane_set lanes, words if_in, words if_out)
 {
     return blend(lanes, if_in, if_out);

@@ -192,7 +192,7 @@ INLINE void NAMED(take_apart_with)(const struct box *box, const struct mapping *
                                            &mapper, floating, part, from + at * sizeof(real),
                                            (ptrdiff_t)(columns - at), heads + at, low_words + at);
             }
-            parts->mask[line * groups + group] = (uint16_t)mask;
+            parts->heads.mask[line * groups + group] = (uint16_t)mask;
         }
     }
     close_bits(&mapper.tails, &parts->tails);
@@ -286,7 +286,7 @@ INLINE void NAMED(put_together_with)(struct parts *parts, const struct mapping *
         for (size_t group = 0; group < groups; group++) {
             for (size_t line_of_group = 0; line_of_group < BUNDLE; line_of_group++)
                 prefetch_line(to, ahead + (group * BUNDLE + line_of_group) * CACHE_LINE);
-            uint32_t mask = mapper.has_exceptions ? parts->mask[line * groups + group] : 0;
+            uint32_t mask = mapper.has_exceptions ? parts->heads.mask[line * groups + group] : 0;
             EACH_PART(part)
             {
                 size_t at = group * GROUP + part * LANES;

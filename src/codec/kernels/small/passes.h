@@ -18,6 +18,7 @@ struct sweep {
     /* Of the current row: */
     struct stencil stencil;
     float *target, *residuals;
+    const uint16_t *mask;
 };
 
 INLINE struct sweep start_sweep(const struct pass *pass, bool along_row, const size_t first[AXES],
@@ -48,11 +49,14 @@ INLINE void enter_row(struct sweep *sweep, size_t plane, size_t row)
     aim(&sweep->stencil, pass, sweep->along_row, at, sweep->width,
         sweep->history.last + sweep->width);
     sweep->residuals = recall(&sweep->history, plane, row, &sweep->stencil);
-    if (sweep->along_row)
-        sweep->target = row_of(&pass->whole, at[PLANES], at[ROWS]) + 2 * at[COLUMNS];
-    else
-        sweep->target = row_of(&pass->known, at[PLANES], at[ROWS]) +
-                        pass->whole.stride[pass->axis] + at[COLUMNS];
+    if (!sweep->along_row) {
+        at[PLANES] += pass->axis == PLANES ? at[PLANES] + 1 : 0;
+        at[ROWS] += pass->axis == ROWS ? at[ROWS] + 1 : 0;
+    }
+    size_t column = sweep->along_row ? 2 * at[COLUMNS] : at[COLUMNS];
+    sweep->target = row_of(&pass->whole, at[PLANES], at[ROWS]) + column;
+    if (sweep->has_exceptions)
+        sweep->mask = mask_of(&pass->whole, at[PLANES], at[ROWS]) + column / GROUP;
 }
 
 INLINE floats load_target(const float *target, size_t at, bool along_row)
@@ -82,6 +86,14 @@ struct outlook {
     struct context context;
 };
 
+INLINE lane_set exceptions_at(const struct sweep *sweep, size_t at)
+{
+    if (!sweep->along_row)
+        return lanes_of_bits((uint32_t)sweep->mask[at / GROUP] >> at % GROUP);
+    uint32_t pair = (uint32_t)load_integer(sweep->mask + at / GROUP * 2, sizeof pair);
+    return lanes_sharing_bits(splat(pair >> at % GROUP * 2), splat(2) << 2 * lane_numbers());
+}
+
 /* An exception's head is interpolated in a straight line, so that the others can step over it. */
 INLINE struct outlook look_ahead(const struct sweep *sweep, size_t at)
 {
@@ -90,7 +102,7 @@ INLINE struct outlook look_ahead(const struct sweep *sweep, size_t at)
     lane_set live =
         lanes_of_bits(present_in_group(at / GROUP * GROUP, sweep->shape[COLUMNS]) >> at % GROUP);
     if (sweep->has_exceptions) {
-        live = lanes_of_numbers(live, load_target(sweep->target, at, sweep->along_row));
+        live = live & ~exceptions_at(sweep, at);
         guess = (floats)pick(live, (words)guess, (words)(around.inner / 2));
     }
     guess = min_32(max_32(guess, splat_float(0)), splat_float(sweep->top));
@@ -316,7 +328,7 @@ static void correlate(const struct observations *seen, size_t count,
     }
 }
 
-static void copy_even_columns(const struct view *whole, const struct view *known)
+static void copy_even_heads(const struct view *whole, const struct view *known)
 {
     for (size_t plane = 0; plane < known->length[PLANES]; plane++) {
         for (size_t row = 0; row < known->length[ROWS]; row++) {
@@ -329,13 +341,22 @@ static void copy_even_columns(const struct view *whole, const struct view *known
     }
 }
 
-static void mark(const uint16_t *mask, const struct view *heads)
+static void copy_even_bits(const struct view *whole, const struct view *known)
 {
-    for (size_t row = 0; row < heads->length[PLANES] * heads->length[ROWS]; row++)
-        for (size_t at = 0; at < heads->length[COLUMNS]; at += GROUP, mask++)
-            EACH_PART(part)
-    store(row_of(heads, 0, row) + at + part * LANES,
-          -(splat(*mask >> part * LANES) >> lane_numbers() & 1));
+    for (size_t plane = 0; plane < known->length[PLANES]; plane++) {
+        for (size_t row = 0; row < known->length[ROWS]; row++) {
+            const uint16_t *from = mask_of(whole, plane, row);
+            uint16_t *to = mask_of(known, plane, row);
+            for (size_t group = 0; group * GROUP < known->length[COLUMNS]; group++) {
+                words pair = splat((uint32_t)load_integer(from + 2 * group, sizeof(uint32_t)));
+                uint32_t bits = 0;
+                EACH_PART(part)
+                bits |= nonzero_lanes_32(pair & splat(1U << 2 * part * LANES) << 2 * lane_numbers())
+                        << part * LANES;
+                to[group] = (uint16_t)bits;
+            }
+        }
+    }
 }
 
 #endif
