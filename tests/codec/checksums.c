@@ -4,21 +4,31 @@
  * chooses differently, a failure prints the edits that store the new values:
  *
  *     build/tests/codec-checksums 2>&1 | grep ^s/ | sed -i -f - \
- *         tests/codec/checksums.c tests/codec/support/examples.h */
+ *         tests/codec/checksums.c tests/codec/support/examples.h
+ * tests/codec/support/small_examples.c */
 #include "support/checks.h"
 #include "support/examples.h"
+#include "support/small_examples.h"
 
 #include "codec/header.h"
 #include "codec/records.h"
+#include "codec/small/mapping.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
-static struct path path_of(struct buffer stream)
+static struct reader first_payload(struct buffer stream)
 {
     size_t header_size = 0;
     assert_ok(haul_header_size(stream.at, stream.size, &header_size, NULL));
     struct reader in = {stream.at, stream.size, false};
     take_bytes(&in, header_size + RECORD_SIZE_FIELD);
+    return in;
+}
+
+static struct path path_of(struct buffer stream)
+{
+    struct reader in = first_payload(stream);
     struct path path = {.stages = (unsigned)take_integer(&in, 1)};
     if (path.stages == QUANTIZED_PATH) {
         path.code_size = (unsigned)take_integer(&in, 1);
@@ -73,6 +83,40 @@ static void the_examples_are_unchanged(void **state)
     assert_int_equal(changed, 0);
 }
 
+/* A tile that the fast stages take whole has none of the traits, not even the default. */
+static unsigned traits_of(struct reader *in, size_t value_size)
+{
+    uint64_t stages = take_integer(in, 1);
+    if (stages == 0x80)
+        return IS_IN_BLOCKS;
+    unsigned traits = stages == 0xC0 ? IS_IN_PLANES : 0;
+    if ((traits ? take_integer(in, 1) : stages) != STAGE_INTERPOLATE)
+        return UINT_MAX;
+    struct mapping mapping;
+    struct scale scale;
+    assert_true(haul_mapping_take(in, value_size, &mapping, &scale));
+    return traits | (scale.quantum_bits > 0 ? IS_FINE : 0) | (mapping.floating ? IS_FLOATING : 0) |
+           (has_tails(&mapping) ? HAS_TAILS : 0) | (scale.has_exceptions ? HAS_MASK : 0);
+}
+
+static void the_examples_of_small_take_every_path_and_are_unchanged(void **state)
+{
+    size_t faults = 0;
+    for (size_t index = 0; index < small_example_count; index++) {
+        const struct small_example *example = &small_examples[index];
+        struct specimen specimen = small_example_specimen(example, 0);
+        struct buffer stream = stream_of(*state, &specimen);
+        struct reader in = first_payload(stream);
+        unsigned traits = traits_of(&in, haul_type_size(example->array.type));
+        if (traits != example->traits)
+            print_error("example %zu has the traits %#x\n", index, traits);
+        faults += !is_unchanged(example->checksum, stream) || traits != example->traits;
+        buffer_release(stream);
+        specimen_release(&specimen);
+    }
+    assert_int_equal(faults, 0);
+}
+
 static void expect_unchanged_drawings(struct haul_codec *codec, uint64_t stored, drawer *draw,
                                       struct buffer (*encode)(struct haul_codec *codec,
                                                               const struct specimen *specimen))
@@ -124,6 +168,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_examples_take_every_path),
         cmocka_unit_test(the_examples_are_unchanged),
+        cmocka_unit_test(the_examples_of_small_take_every_path_and_are_unchanged),
         cmocka_unit_test(random_streams_are_unchanged),
         cmocka_unit_test(random_frames_are_unchanged),
         cmocka_unit_test(decoded_values_are_unchanged),

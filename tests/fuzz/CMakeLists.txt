@@ -1,5 +1,5 @@
-# add_fuzzer(NAME) builds fuzz/NAME from NAME.c. tools/fuzz runs them all, each with NAME.dict if
-# there is one.
+# add_fuzzer(NAME) builds fuzz/NAME from NAME.c. tools/fuzz runs them all, each with NAME.dict and
+# libFuzzer's options in NAME.flags, where those exist.
 function(add_fuzzer name)
   add_executable(fuzz_${name} ${name}.c)
   target_link_libraries(fuzz_${name} PRIVATE haul_io)

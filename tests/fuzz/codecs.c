@@ -1,5 +1,7 @@
 #include "codecs.h"
 
+#include "support/small_examples.h"
+
 #include "codec/records.h"
 
 struct haul_codec *fuzzer_codec(bool portable)
@@ -12,12 +14,20 @@ struct haul_codec *fuzzer_codec(bool portable)
     return codecs[portable];
 }
 
+/* Few random specimens are smooth and long enough for the preset `small` to interpolate them. */
+static struct specimen draw_start(unsigned seed, struct random *random)
+{
+    if (one_in(random, 2))
+        return specimen_draw_mixed(seed, one_in(random, 32) ? 100000 : 1200);
+    return small_example_specimen(&small_examples[random_below(random, small_example_count)], seed);
+}
+
 size_t mutate_or_restart(uint8_t *bytes, size_t size, size_t capacity, unsigned seed, writer *write)
 {
     struct random random = {seed};
     if (!one_in(&random, 64))
         return LLVMFuzzerMutate(bytes, size, capacity);
-    struct specimen specimen = specimen_draw_mixed(seed, one_in(&random, 32) ? 100000 : 1200);
+    struct specimen specimen = draw_start(seed, &random);
     enum haul_status status = write(fuzzer_codec(false), &specimen, bytes, capacity, &size);
     specimen_release(&specimen);
     return status == HAUL_OK ? size : LLVMFuzzerMutate(bytes, size, capacity);

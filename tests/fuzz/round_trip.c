@@ -2,13 +2,14 @@
 #include "codecs.h"
 
 #include "base/bytes.h"
+#include "codec/rules/format.h"
 
 #include <math.h>
 
 /* An input is this, and then the values. */
 struct preamble {
     uint8_t type, big_endian, mode, preset, rewritable, fill_count, has_valid_range;
-    uint16_t columns, rows;
+    uint16_t columns, rows, tile_shape[AXES];
     double bound, valid_min, valid_max;
     double fills[HAUL_MAX_FILLS];
 };
@@ -27,13 +28,15 @@ static enum haul_status write_input(struct haul_codec *codec, const struct speci
         .rewritable = settings->rewritable,
         .fill_count = (uint8_t)settings->fill_count,
         .has_valid_range = settings->has_valid_range,
-        .columns = (uint16_t)array->shape[0],
-        .rows = (uint16_t)array->shape[1],
+        .columns = (uint16_t)fast_axis(array, 0),
+        .rows = (uint16_t)fast_axis(array, 1),
         .bound = settings->bound,
         .valid_min = settings->valid_min,
         .valid_max = settings->valid_max,
     };
     memcpy(preamble.fills, settings->fills, sizeof preamble.fills);
+    for (size_t axis = 0; axis < AXES; axis++)
+        preamble.tile_shape[axis] = (uint16_t)settings->tile_shape[axis];
     if (capacity < sizeof preamble)
         return HAUL_NO_SPACE;
     *size = smaller(capacity, sizeof preamble + specimen->values.size);
@@ -66,6 +69,8 @@ static struct specimen read_input(const struct preamble *preamble, const uint8_t
     specimen.array.big_endian = preamble->big_endian % 2;
     specimen.settings.bound = specimen.settings.mode == HAUL_LOSSLESS ? 0 : fabs(preamble->bound);
     memcpy(specimen.settings.fills, preamble->fills, sizeof preamble->fills);
+    for (size_t axis = 0; axis < AXES; axis++)
+        specimen.settings.tile_shape[axis] = preamble->tile_shape[axis];
     if (preamble->has_valid_range % 2)
         set_valid_range(&specimen.settings, preamble->valid_min, preamble->valid_max);
     return specimen;

@@ -1,5 +1,6 @@
 #include "codec/small/payload.h"
 
+#include "codec/checksum.h"
 #include "codec/small/entropy.h"
 #include "codec/small/mapping.h"
 #include "codec/small/mask.h"
@@ -133,11 +134,14 @@ bool haul_small_decode(struct workspace *work, const struct recipe *recipe, stru
         (parts.scale.has_exceptions && !decode_exceptions(work, in, &values)) ||
         (has_low_words(&mapping, &values) &&
          !haul_tile_decode(work, &exact, in, &low_words, false)) ||
-        (has_tails(&mapping) && !haul_bits_open(in, &parts.tails)) ||
-        !haul_pyramid_decode(work, in, &parts))
+        (has_tails(&mapping) && !haul_bits_open(in, &parts.tails)))
+        return false;
+    /* Fuzzers cannot forge the coder's last states, so their builds go on with damaged heads. */
+    bool sound = haul_pyramid_decode(work, in, &parts);
+    if (!sound && !IS_FUZZED)
         return false;
     mapping_kernels(work->kernels, box->value_size)->put_together(&parts, &mapping, &values);
     if (values.origin != box->origin)
         haul_turn_back(values.origin, recipe->swap, box);
-    return haul_bits_are_spent(&parts.tails);
+    return sound && haul_bits_are_spent(&parts.tails);
 }

@@ -17,8 +17,14 @@ uint64_t specimen_bits(const struct specimen *specimen, const uint8_t *values, s
     return in_order_of(&specimen->array, load_integer(values + index * size, size));
 }
 
-/* The length of the axis that is `place` from the fastest. */
-static size_t fast_axis(const struct haul_array *array, unsigned place)
+void specimen_set(const struct specimen *specimen, size_t index, double value)
+{
+    size_t size = number_size(specimen->array.type);
+    put_integer(specimen->values.at + index * size,
+                in_order_of(&specimen->array, bits_of_value(value, size)), size);
+}
+
+size_t fast_axis(const struct haul_array *array, unsigned place)
 {
     if (place >= array->rank)
         return 1;

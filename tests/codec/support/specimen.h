@@ -20,6 +20,9 @@ struct specimen {
         .shape = {__VA_ARGS__},                                                                    \
     }
 
+/* The length of the axis that is `place` from the fastest. */
+size_t fast_axis(const struct haul_array *array, unsigned place);
+
 /* A bound of 0 stands for the lossless mode. */
 struct specimen specimen_make(struct haul_array array, enum texture texture, double bound);
 
@@ -48,6 +51,9 @@ size_t specimen_count(const struct specimen *specimen);
 /* `values` is laid out as the specimen's are. `index` counts numbers, two to a complex value. */
 uint64_t specimen_bits(const struct specimen *specimen, const uint8_t *values, size_t index);
 double specimen_value(const struct specimen *specimen, const uint8_t *values, size_t index);
+
+/* Changes one of its own numbers, which are f32 or f64. */
+void specimen_set(const struct specimen *specimen, size_t index, double value);
 
 /* Whether `value` is finite, not a fill, and in the valid range. */
 bool specimen_is_valid(const struct specimen *specimen, long double value);

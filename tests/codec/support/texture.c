@@ -38,7 +38,7 @@ static double wave(size_t position, size_t period)
     return 4 * phase * (1 - fabs(phase));
 }
 
-static double waves(const struct box *box, size_t index)
+double texture_waves(const struct box *box, size_t index)
 {
     size_t row = index / box->columns;
     return wave(index % box->columns, 211) * wave(row % box->rows + 9, 67) *
@@ -74,13 +74,13 @@ static double value_at(enum texture texture, const struct box *box, size_t index
     case CONSTANT:
         return 273.15;
     case SIGNED:
-        return 20 * waves(box, index);
+        return 20 * texture_waves(box, index);
     case NOISE:
         return noise(random);
     case RUNS:
         return 100 * noise_of(run);
     case MASKED:
-        return run % 2 ? MASK_VALUE : 280 + 20 * waves(box, index);
+        return run % 2 ? MASK_VALUE : 280 + 20 * texture_waves(box, index);
     case SUBNORMAL:
         return 2 * noise(random) * smallest_normal(box->value_size);
     case ENORMOUS:
@@ -96,7 +96,7 @@ static double value_at(enum texture texture, const struct box *box, size_t index
     case SITES:
         return centres[index % 3] * (20 + noise_of(random_below(random, 20)));
     default:
-        return 280 + 20 * waves(box, index);
+        return 280 + 20 * texture_waves(box, index);
     }
 }
 

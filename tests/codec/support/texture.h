@@ -28,6 +28,9 @@ enum texture {
 
 #define MASK_VALUE (-0x1p66)
 
+/* The shape of the smooth textures, between -1 and 1. */
+double texture_waves(const struct box *box, size_t index);
+
 /* Sets the values of `box`, which has no gaps, in the host's byte order. */
 void texture_paint(enum texture texture, const struct box *box, struct random *random);
 
