@@ -20,7 +20,8 @@ endforeach()
 if(NOT CMAKE_CROSSCOMPILING AND NOT SHORTHAUL_SANITIZE)
   add_codec_test(vast vast.c)
 endif()
-add_codec_test(kernels kernels/main.c kernels/carriers.c kernels/values.c kernels/words.c)
+add_codec_test(kernels kernels/main.c kernels/carriers.c kernels/mapping.c kernels/passes.c
+                       kernels/values.c kernels/words.c)
 
 target_link_options(codec-allocation PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc)

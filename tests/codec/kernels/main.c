@@ -101,7 +101,8 @@ static void print_times(const struct CMUnitTest *tests, size_t count)
 
 static size_t select_checks(const char *name, struct CMUnitTest tests[MAX_CHECKS])
 {
-    const struct check *const lists[] = {value_checks, carrier_checks, word_checks};
+    const struct check *const lists[] = {value_checks, carrier_checks, word_checks, mapping_checks,
+                                         pass_checks};
     size_t count = 0;
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (const struct check *check = lists[list]; check->name; check++)

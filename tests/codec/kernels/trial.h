@@ -28,11 +28,18 @@ struct trial {
     enum haul_type type;
     struct screen screen;
     struct short_format format;
+    struct mapping mapping;
+    struct parts parts;
+    struct pass pass;
+    struct probe probe;
+    struct coder coder;
+    size_t groups;
     bool predicted, past_cache;
 
     /* What the call gave, as far as its contract defines that. */
     uint64_t result;
     struct extremes extremes;
+    double products[FEATURES][FEATURES + 1];
     struct buffer outputs[MAX_OUTPUTS];
     size_t output_count;
 };
@@ -46,7 +53,8 @@ struct check {
 };
 
 /* Each ends with a zeroed entry. */
-extern const struct check value_checks[], carrier_checks[], word_checks[];
+extern const struct check value_checks[], carrier_checks[], word_checks[], mapping_checks[],
+    pass_checks[];
 
 static inline void declare_output(struct trial *trial, void *at, size_t size)
 {
@@ -60,5 +68,11 @@ static inline bool unusually(struct trial *trial, size_t chances)
 }
 
 void draw_stretches(struct trial *trial);
+
+/* A dense box of about the trial's count, with rows of at least a group. */
+void draw_wide_box(struct trial *trial);
+
+void declare_heads(struct trial *trial, const struct view *view);
+void declare_mask(struct trial *trial, const struct view *view);
 
 #endif
