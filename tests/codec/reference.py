@@ -10,8 +10,10 @@ import struct
 from dataclasses import dataclass
 
 import numpy as np
+import reference_small
 
 QUANTIZE, TRANSPOSE, DEDUPE, FOLD, LORENZO, PACK = (1 << number for number in range(6))
+INTERPOLATED, IN_BLOCKS, IN_PLANES = 0x40, 0x80, 0xC0
 WIDEN, REBASE, SHORTEN, LOGARITHM = range(32, 36)
 BF16 = 4  # NumPy lacks it, so it is decoded to its bits
 NAMES = ["f4", "f8", "f2", "u2", "c8", "c16", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8"]
@@ -138,9 +140,23 @@ def quantized(reader, count, dtype, step):
     return values
 
 
-def payload(reader, count, dtype, step=None):
-    stages = reader.integer(1)
+def in_pieces(reader, shape, piece_shape, dtype, step):
+    """A tile in blocks or in planes."""
+    values = np.empty(shape, dtype)
+    for piece in tiles(values, piece_shape):
+        piece[...] = payload(reader, piece.shape, dtype, step).reshape(piece.shape)
+    return values.ravel()
+
+
+def payload(reader, shape, dtype, step=None):
+    stages, count = reader.integer(1), math.prod(shape)
     reader.features.add(f"payload {stages:02X}")
+    if stages == INTERPOLATED:
+        return reference_small.interpolated(reader, shape, dtype, payload)
+    if stages == IN_BLOCKS:
+        return in_pieces(reader, shape, [reader.varint() for _ in range(3)], dtype, step)
+    if stages == IN_PLANES:
+        return in_pieces(reader, shape, (1, *shape[1:]), dtype, step)
     if stages == 0:
         return np.frombuffer(reader.take(count * dtype.itemsize), dtype)
     if stages == QUANTIZE | LORENZO | PACK:
@@ -188,7 +204,9 @@ def read_header(reader):
     shape = [reader.varint() for _ in range(reader.integer(1))]
     tile_shape = [reader.varint() for _ in range(3)]
     reader.take(1 + 1 + 8 + 8)  # the mode, the preset and the bounds
-    has_valid_range, fill_count = divmod(reader.integer(1), 128)
+    flags, fill_count = divmod(reader.integer(1), 64)
+    has_valid_range, rewritable = divmod(flags, 2)
+    reader.features.add("rewritable" if rewritable else "not rewritable")
     reader.take(8 * fill_count)
     valid_range = struct.unpack("<2d", reader.take(16)) if has_valid_range else None
     stages = {reader.integer(1): reader.take(reader.varint()) for _ in range(reader.integer(1))}
@@ -259,8 +277,8 @@ def narrowed(reals, header, base):
 
 def exceptions(reader, run_count, dtype):
     reader.features.add("exceptions")
-    bits = payload(reader, run_count, F64 if dtype.itemsize == 8 else F32)
-    lengths = payload(reader, run_count, F32).view("<u4") + 1
+    bits = payload(reader, (1, 1, run_count), F64 if dtype.itemsize == 8 else F32)
+    lengths = payload(reader, (1, 1, run_count), F32).view("<u4") + 1
     return bits.view(f"<u{bits.itemsize}").astype(f"<u{dtype.itemsize}").view(dtype).repeat(lengths)
 
 
@@ -270,15 +288,15 @@ def real_dtype(header):
     return F32 if header.dtype.itemsize <= 2 else F64
 
 
-def numbers(reader, count, header):
+def numbers(reader, shape, header):
     if not header.map:
-        return payload(reader, count, header.number_dtype, header.step)
+        return payload(reader, shape, header.number_dtype, header.step)
     reader.features.add(f"map {header.map}")
     base = reader.integer(8, signed=True) << 24 if header.map == REBASE else 0
     has_signs = header.map == LOGARITHM and reader.integer(1)
     run_count = reader.varint()
-    reals = payload(reader, count, real_dtype(header), header.step)
-    signs = payload(reader, count, reals.dtype, header.step) if has_signs else 0
+    reals = payload(reader, shape, real_dtype(header), header.step)
+    signs = payload(reader, shape, reals.dtype, header.step) if has_signs else 0
     marked = np.isnan(reals)
     reals = np.where(marked, 0, reals)
     if header.map == SHORTEN:
@@ -291,18 +309,18 @@ def numbers(reader, count, header):
     return result
 
 
-def carried(reader, count, header):
+def carried(reader, shape, header):
     if reader.integer(1) == 0:
         reader.features.add("carried, stored")
-        return np.frombuffer(reader.take(count * header.dtype.itemsize), header.dtype)
-    parts = [numbers(reader, count, header) for _ in range(1 + (header.dtype.kind == "c"))]
+        return np.frombuffer(reader.take(math.prod(shape) * header.dtype.itemsize), header.dtype)
+    parts = [numbers(reader, shape, header) for _ in range(1 + (header.dtype.kind == "c"))]
     return np.column_stack(parts).ravel().view(header.dtype)
 
 
-def tile_values(reader, count, header):
+def tile_values(reader, shape, header):
     if header.map or header.dtype.kind == "c":
-        return carried(reader, count, header)
-    return payload(reader, count, header.dtype, header.step)
+        return carried(reader, shape, header)
+    return payload(reader, shape, header.dtype, header.step)
 
 
 def three_axes(header):
@@ -327,7 +345,7 @@ def stream(reader):
     for number, tile in enumerate(tiles(view, header.tile_shape)):
         starts.append(reader.position)
         size = reader.integer(4)
-        tile[...] = tile_values(reader, tile.size, header).reshape(tile.shape)
+        tile[...] = tile_values(reader, tile.shape, header).reshape(tile.shape)
         reader.checksum_since(starts[-1], header.checksum + number)
         assert reader.position == starts[-1] + size
     assert [reader.integer(8) for _ in starts] == starts
@@ -343,7 +361,7 @@ def frame(reader):
     dtype = TYPES[type_number]
     count, tail = divmod(reader.varint(), dtype.itemsize)
     lengths = (min(FRAME_TILE, count - first) for first in range(0, count, FRAME_TILE))
-    message = b"".join(payload(reader, length, dtype).tobytes() for length in lengths)
+    message = b"".join(payload(reader, (1, 1, length), dtype).tobytes() for length in lengths)
     message += reader.take(tail)
     reader.checksum_since(0)
     reader.finish()

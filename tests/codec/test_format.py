@@ -1,4 +1,4 @@
-"""docs/format.md is true: a decoder that follows it reads what Shorthaul writes."""
+"""The pages on the format are true: a decoder that follows them reads what Shorthaul writes."""
 
 import ctypes
 import io
@@ -83,6 +83,109 @@ CARRIED_CASES = {
 }
 
 
+def noisy(*shape):
+    return waves(*shape) + RANDOM.normal(scale=0.05, size=shape)
+
+
+def ripples(rows, columns):
+    phases = np.add.outer(0.8 * np.arange(rows), 0.9 * np.arange(columns))
+    return np.sin(phases) * noisy(rows, columns)
+
+
+def with_spikes(array):
+    """Jumps of every size, for every token."""
+    array = array.copy()
+    count = array.flat[::41].size
+    array.flat[::41] += RANDOM.choice([-1, 1], count) * np.geomspace(0.01, 300, count)
+    return array
+
+
+def with_land(array):
+    """Coasts that move a little from plane to plane, and repeat after three planes."""
+    planes, rows, columns = array.shape
+    heights = RANDOM.normal(size=(rows, columns))
+    levels = 1 + np.arange(planes)[:, None, None] % 3 / 20
+    return np.where(heights > levels, 1e20, array)
+
+
+def packed_by_plane(array):
+    """Each plane has a step and an offset of its own, as in GRIB."""
+    planes = np.arange(len(array))[:, None, None]
+    return np.rint(8 * array) / 2.0 ** (3 + planes) + np.float32(100 + np.pi * planes)
+
+
+def without_low_bits(array, count):
+    return (array.view(f"<u{array.itemsize}") >> count << count).view(array.dtype)
+
+
+def passes(*axes):
+    return {f"axis {axis}, {length}" for axis in axes for length in ("even", "odd")}
+
+
+FINE = {"fine quantum", "not rewritable"}
+WEIGHTS = {"fitted weights", "standard weights"}
+TOKENS = {f"token {token}{shift}" for token in range(12) for shift in ("", ", shifted")}
+WITH_ZEROS = np.where(abs(waves(50, 70)) < 0.1, np.copysign(0, waves(50, 70)), waves(50, 70) ** 5)
+
+SMALL_CASES = {
+    "one axis": (noisy(5003).astype("<f4"), "--abs 0.01", FINE | WEIGHTS | passes(2)),
+    "two axes": (noisy(75, 131).astype("<f4"), "--abs 0.01", FINE | WEIGHTS | passes(1, 2)),
+    "three axes": (noisy(19, 22, 37), "--abs 0.01", FINE | WEIGHTS | passes(0, 1, 2)),
+    "tiles": (noisy(9, 50, 70), "--abs 0.01 --tile 5x32x48", FINE),
+    "spikes": (with_spikes(noisy(90, 200)), "--abs 0.01", TOKENS),
+    "turned rows": (noisy(31, 31, 3).astype("<f4"), "--abs 0.05", {"columns from axis 1"}),
+    "turned planes": (with_specials(noisy(301, 5, 7)), "--abs 0.05", {"columns from axis 0"}),
+    "grid": (
+        noisy(75, 131).astype("<f4"),
+        "--abs 0.03125 --rewritable",
+        {"rewritable", "whole quantum", "step 0.0625"},
+    ),
+    "short tails": (
+        noisy(50, 70).astype("<f4"),
+        "--abs 3e-6 --rewritable",
+        {"lattice of float32 with tails"},
+    ),
+    "long tails": (with_specials(waves(50, 70)), "--abs 1e-9", {"lattice of float64 with tails"}),
+    "multiples": (np.rint(10 * noisy(75, 131)) * 0.1, "--lossless", {"step 0.1"}),
+    "offset": (
+        (np.rint(8 * noisy(75, 131)) / 8 + np.float32(100.3)).astype("<f4"),
+        "--lossless",
+        {"step 0.125 with an offset"},
+    ),
+    # Heads that differ by nearly 2^22 make a guess depend on the order of its sums.
+    "large heads": (ripples(150, 170).astype("<f4"), "--lossless", WEIGHTS | {"floating float32"}),
+    "floating f32": (WITH_ZEROS.astype("<f4"), "--lossless", {"floating float32"}),
+    "floating f64": (with_specials(WITH_ZEROS), "--lossless", {"floating float64", "mask back 0"}),
+    "zero bits": (
+        without_low_bits(noisy(50, 70).astype("<f4"), 6),
+        "--lossless",
+        {"floating float32 with zero bits"},
+    ),
+    "land": (
+        with_land(noisy(7, 30, 53)).astype("<f4"),
+        "--abs 0.01 --fill 1e20",
+        {"mask back 0", "mask back 1", "mask back 3"},
+    ),
+    "planes": (packed_by_plane(noisy(3, 64, 70)).astype("<f4"), "--lossless", {"payload C0"}),
+    "low words in blocks": (
+        without_low_bits(waves(3, 2400, 5), 4),
+        "--lossless",
+        {"floating float64", "payload 80"},
+    ),
+    "big-endian": (with_specials(noisy(50, 70)).astype(">f4"), "--abs 0.01", {"mask back 0"}),
+    "integers": ((60 * noisy(50, 70)).astype(">i2"), "--lossless", {WIDEN, "step 1.0"}),
+    "pointwise": (with_specials(noisy(75, 131)), "--pointwise 1e-3", {LOGARITHM, "exceptions"}),
+    "complex": ((noisy(50, 70) * (1 - 2j)).astype("<c8"), "--abs 0.01", FINE),
+}
+
+# Tiles that interpolation does not suit.
+UNSUITED_CASES = {
+    "blocks": (RANDOM.normal(size=(9, 70, 11)).repeat(7, axis=2), "--lossless", {"payload 80"}),
+    "stored": (any_bits(40000, "<f4"), "--lossless", {"payload 00"}),
+    "short axes": (waves(15, 15, 15), "--abs 0.01", {"payload 31"}),
+}
+
+
 def npy_bytes(array):
     file = io.BytesIO()
     np.save(file, array)
@@ -94,13 +197,28 @@ def convert(executable, command, data, options=""):
     return subprocess.run(arguments, input=data, stdout=subprocess.PIPE, check=True).stdout
 
 
-@pytest.mark.parametrize("name", CASES | CARRIED_CASES)
-def test_stream_decodes_as_the_page_says(executable, name):
-    array, options, features = (CASES | CARRIED_CASES)[name]
+def check_stream(executable, array, options, features):
     stream = convert(executable, "compress", npy_bytes(array), options)
     reader = reference.Reader(stream)
     assert npy_bytes(reference.stream(reader)) == convert(executable, "decompress", stream)
     assert features <= reader.features
+
+
+@pytest.mark.parametrize("name", CASES | CARRIED_CASES)
+def test_stream_decodes_as_the_page_says(executable, name):
+    check_stream(executable, *(CASES | CARRIED_CASES)[name])
+
+
+@pytest.mark.parametrize("name", SMALL_CASES)
+def test_interpolated_stream_decodes_as_the_page_says(executable, name):
+    array, options, features = SMALL_CASES[name]
+    check_stream(executable, array, f"--preset small {options}", features | {"payload 40"})
+
+
+@pytest.mark.parametrize("name", UNSUITED_CASES)
+def test_other_stream_of_small_decodes_as_the_page_says(executable, name):
+    array, options, features = UNSUITED_CASES[name]
+    check_stream(executable, array, f"--preset small {options}", features)
 
 
 @pytest.fixture(scope="module")

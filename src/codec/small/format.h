@@ -1,4 +1,4 @@
-/* The constants of docs/small.md, and the shapes in which the preset's kernels take their work. */
+/* The constants of docs/format-small.md, and the shapes in which the kernels take their work. */
 #ifndef HAUL_CODEC_SMALL_FORMAT_H
 #define HAUL_CODEC_SMALL_FORMAT_H
 

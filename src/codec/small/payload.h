@@ -1,4 +1,4 @@
-/* The interpolate stage: a whole tile of the preset `small`, as docs/small.md lays it out. */
+/* The interpolate stage: a whole tile of the preset `small`, as docs/format-small.md has it. */
 #ifndef HAUL_CODEC_SMALL_PAYLOAD_H
 #define HAUL_CODEC_SMALL_PAYLOAD_H
 
