@@ -13,7 +13,7 @@ function(add_codec_test name)
 endfunction()
 
 foreach(name allocation arguments bounds caller checksums damage determinism forgery messages
-             region relative streaming targets tiling types)
+             region relative small small_shapes streaming targets tiling types)
   add_codec_test(${name} ${name}.c)
 endforeach()
 # Emulated or sanitized, this would take minutes.

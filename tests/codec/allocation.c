@@ -2,6 +2,7 @@
 #include "support/checks.h"
 
 #include "codec/header.h"
+#include "codec/workspace.h"
 
 static size_t allocations;
 static size_t failing_allocation; /* counted from 1; 0 if none fails */
@@ -145,12 +146,45 @@ static void a_failure_of_any_allocation_is_reported(void **state)
     }
 }
 
+/* A codec grows for larger tiles and other types, and keeps what it has if it cannot. */
+static void a_codec_outlives_a_failure_to_grow(void **state)
+{
+    (void)state;
+    struct specimen specimen =
+        specimen_make((struct haul_array)ARRAY(HAUL_F16, 200, 200), SMOOTH, 0.5);
+    specimen.settings.preset = HAUL_SMALL;
+    struct haul_codec *codec = make_codec(2);
+    struct buffer stream = stream_of(codec, &specimen), values = values_of_stream(codec, stream, 0);
+    struct buffer room = buffer_make(values.size, 0);
+    for (size_t turn = 0; turn < 2 * 2 * WORKSPACE_BUFFERS; turn++) {
+        haul_codec_destroy(codec);
+        codec = make_codec(2);
+        struct haul_error error = {0};
+        failing_allocation = allocations + 1 + turn / 2;
+        enum haul_status status =
+            turn % 2 ? haul_decompress(codec, stream.at, stream.size, room.at, room.size, &error)
+                     : haul_compress(codec, &specimen.array, specimen.values.at, &specimen.settings,
+                                     room.at, room.size, &(size_t){0}, &error);
+        failing_allocation = 0;
+        assert_int_equal(status, HAUL_NO_MEMORY);
+        assert_non_null(strstr(error.message, "out of memory"));
+        if (turn % 16 < 2)
+            expect_same(&specimen, "after a failure", values, round_trip(codec, &specimen));
+    }
+    haul_codec_destroy(codec);
+    buffer_release(room);
+    buffer_release(values);
+    buffer_release(stream);
+    specimen_release(&specimen);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(message_calls_never_allocate),
         cmocka_unit_test(an_absurd_size_is_refused_before_any_allocation),
         cmocka_unit_test(a_failure_of_any_allocation_is_reported),
+        cmocka_unit_test(a_codec_outlives_a_failure_to_grow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* The same input and settings give the same bytes, however they are computed. */
 #include "support/checks.h"
+#include "support/relief.h"
 
 /* What each of `codecs` writes and reads must be what `reference` does. */
 static void expect_agreement(struct haul_codec *reference, struct haul_codec *const *codecs,
@@ -56,6 +57,22 @@ static void every_thread_count_agrees(void **state)
         haul_codec_destroy(codecs[index]);
 }
 
+static void tiles_of_small_agree_on_every_instruction_set_and_thread_count(void **state)
+{
+    struct haul_codec *codecs[HAUL_ISA_COUNT];
+    size_t count = 0;
+    for (enum haul_isa isa = 0; isa < HAUL_ISA_COUNT; isa++)
+        if (haul_isa_available(isa))
+            codecs[count++] = make_codec_for(isa, 2 + isa);
+    for (uint64_t seed = 0; seed < affordable(24); seed++) {
+        struct specimen specimen = relief_draw_tiled(seed);
+        expect_agreement(*state, codecs, count, &specimen);
+        specimen_release(&specimen);
+    }
+    while (count > 0)
+        haul_codec_destroy(codecs[--count]);
+}
+
 /* Kernels read past the end of their lists, where earlier calls left other values. */
 static void a_used_codec_agrees_with_a_new_one(void **state)
 {
@@ -94,6 +111,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instruction_set_agrees),
         cmocka_unit_test(every_thread_count_agrees),
+        cmocka_unit_test(tiles_of_small_agree_on_every_instruction_set_and_thread_count),
         cmocka_unit_test(a_used_codec_agrees_with_a_new_one),
         cmocka_unit_test(an_array_larger_than_the_cache_decodes_alike),
     };

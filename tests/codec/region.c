@@ -1,5 +1,6 @@
 /* A region is that part of the whole array, and needs only its own tiles. */
 #include "support/checks.h"
+#include "support/relief.h"
 
 struct bounds {
     uint64_t start[HAUL_MAX_RANK], count[HAUL_MAX_RANK];
@@ -39,11 +40,17 @@ static struct buffer cut(const struct haul_array *array, struct buffer whole,
     return part;
 }
 
+static struct specimen draw_specimen(uint64_t seed)
+{
+    return seed % 17 == 1 ? relief_draw_tiled(seed)
+                          : specimen_draw_mixed(seed, seed % 5 ? 500 : 200000);
+}
+
 static void a_region_is_that_part_of_the_array(void **state)
 {
     struct haul_codec *codecs[] = {*state, make_codec(3)};
     for (uint64_t seed = 0; seed < affordable(600); seed++) {
-        struct specimen specimen = specimen_draw_mixed(seed, seed % 5 ? 500 : 200000);
+        struct specimen specimen = draw_specimen(seed);
         struct buffer stream = stream_of(*state, &specimen);
         struct buffer whole = values_of_stream(*state, stream, 0);
         struct random random = {seed};

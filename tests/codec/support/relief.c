@@ -40,3 +40,21 @@ struct specimen relief_specimen(struct haul_array array, struct relief relief, d
         specimen_set(&specimen, index, value_at(&relief, &box, index, &random));
     return specimen;
 }
+
+struct specimen relief_draw_tiled(uint64_t seed)
+{
+    struct random random = {seed};
+    struct haul_array array = {.type = seed % 2 ? HAUL_F32 : HAUL_F64, .rank = 3};
+    array.fortran_order = one_in(&random, 4);
+    array.big_endian = one_in(&random, 4);
+    for (unsigned axis = 0; axis < array.rank; axis++)
+        array.shape[axis] = 32 + random_below(&random, 24);
+    struct relief relief = {.height = 20, .roughness = 0.001};
+    relief.land = one_in(&random, 2) ? 0 : -999;
+    relief.step = one_in(&random, 2) ? 0 : 0x1p-7;
+    struct specimen specimen = relief_specimen(array, relief, seed % 3 ? 0.01 : 0, seed);
+    specimen.settings.rewritable = one_in(&random, 4);
+    for (unsigned axis = 0; axis < array.rank; axis++)
+        specimen.settings.tile_shape[axis] = 14 + random_below(&random, 16);
+    return specimen;
+}

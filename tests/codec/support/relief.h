@@ -18,4 +18,7 @@ struct relief {
 struct specimen relief_specimen(struct haul_array array, struct relief relief, double bound,
                                 uint64_t seed);
 
+/* A bounded or exact field of some tens of uneven tiles, in any layout, with or without land. */
+struct specimen relief_draw_tiled(uint64_t seed);
+
 #endif
