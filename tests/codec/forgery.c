@@ -1,8 +1,10 @@
 /* Payloads that no encoder writes, under checksums that are right. */
 #include "support/checks.h"
+#include "support/relief.h"
 
 #include "codec/header.h"
 #include "codec/records.h"
+#include "codec/small/mapping.h"
 
 /* Each field of docs/format.md is a string of its own. */
 /* clang-format off */
@@ -20,13 +22,10 @@ struct forgery {
     struct cursor payload;
 };
 
-/* A stream of one tile of `count` values, which may use every stage. */
-static struct buffer forge(enum haul_type type, size_t count, struct cursor payload)
+static struct buffer stream_around(struct plan plan, struct cursor payload)
 {
-    const struct haul_settings settings = {.mode = HAUL_ABSOLUTE, .bound = 1};
-    struct plan plan;
-    assert_ok(haul_plan_make(&(struct haul_array)ARRAY(type, count), &settings, NULL, &plan, NULL));
-    uint8_t stream[2 * MAX_HEADER_SIZE];
+    struct buffer room = buffer_make(2 * MAX_HEADER_SIZE + payload.left, 0);
+    uint8_t *stream = room.at;
     haul_header_write(&plan, stream);
     uint8_t *record = stream + plan.header_size;
     uint8_t *out = put_integer(record, payload.left + RECORD_FRAMING, RECORD_SIZE_FIELD);
@@ -34,7 +33,18 @@ static struct buffer forge(enum haul_type type, size_t count, struct cursor payl
     uint64_t checksum = haul_kernels_portable.checksum(record, (size_t)(out - record));
     out = put_integer(out, checksum + plan.header_checksum, CHECKSUM_SIZE);
     out = put_integer(out, plan.header_size, INDEX_ENTRY_SIZE);
-    return buffer_copy(stream, (size_t)(out - stream), 0);
+    struct buffer forged = buffer_copy(stream, (size_t)(out - stream), 0);
+    buffer_release(room);
+    return forged;
+}
+
+/* A stream of one tile of `count` values, which may use every fast stage. */
+static struct buffer forge(enum haul_type type, size_t count, struct cursor payload)
+{
+    const struct haul_settings settings = {.mode = HAUL_ABSOLUTE, .bound = 1};
+    struct plan plan;
+    assert_ok(haul_plan_make(&(struct haul_array)ARRAY(type, count), &settings, NULL, &plan, NULL));
+    return stream_around(plan, payload);
 }
 
 static void expect_verdict(struct haul_codec *codec, enum haul_type type, size_t count,
@@ -124,12 +134,65 @@ static void a_payload_larger_than_its_values_is_refused(void **state)
                    "10 bytes for 2 values");
 }
 
+/* The stream's one tile is floating f32 with no exceptions, so its tails follow its mapping. */
+static struct buffer with_tails_cut(struct buffer stream, size_t cut)
+{
+    struct plan plan;
+    assert_ok(haul_header_read(stream.at, stream.size, &plan, NULL));
+    const uint8_t *start = stream.at + plan.header_size + RECORD_SIZE_FIELD;
+    const uint8_t *end = stream.at + stream.size - INDEX_ENTRY_SIZE - CHECKSUM_SIZE;
+    struct reader in = {start, (size_t)(end - start), false};
+    assert_int_equal(take_integer(&in, 1), STAGE_INTERPOLATE);
+    assert_true(haul_mapping_take(&in, sizeof(float), &(struct mapping){0}, &(struct scale){0}));
+    struct buffer payload = buffer_make(stream.size, 0);
+    uint8_t *out = put_bytes(payload.at, start, (size_t)(in.at - start));
+    size_t size = take_varint(&in);
+    assert_true(size > cut);
+    out = put_bytes(put_varint(out, size - cut), take_bytes(&in, size), size - cut);
+    out = put_bytes(out, in.at, (size_t)(end - in.at));
+    struct buffer forged =
+        stream_around(plan, (struct cursor){payload.at, (size_t)(out - payload.at)});
+    buffer_release(payload);
+    return forged;
+}
+
+static void expect_cut_tails_refused(struct haul_codec *codec, uint64_t seed)
+{
+    struct specimen specimen = relief_specimen((struct haul_array)ARRAY(HAUL_F32, 30, 64 + seed),
+                                               (struct relief){.height = 20}, 0, seed);
+    struct buffer stream = stream_of(codec, &specimen), values = specimen.values;
+    for (size_t words = 0; words <= GROUP; words++) {
+        struct buffer forged = with_tails_cut(stream, words * sizeof(uint32_t));
+        assert_int_equal(
+            haul_decompress(codec, forged.at, forged.size, values.at, values.size, NULL),
+            words == 0 ? HAUL_OK : HAUL_DAMAGED);
+        buffer_release(forged);
+    }
+    buffer_release(stream);
+    specimen_release(&specimen);
+}
+
+/* Each instruction set takes words in bundles of its own size, and a cut may fall between two. */
+static void raw_bits_that_end_early_are_refused_on_every_instruction_set(void **state)
+{
+    (void)state;
+    for (enum haul_isa isa = 0; isa < HAUL_ISA_COUNT; isa++) {
+        if (!haul_isa_available(isa))
+            continue;
+        struct haul_codec *codec = make_codec_for(isa, 1);
+        for (uint64_t seed = 0; seed < 8; seed++)
+            expect_cut_tails_refused(codec, seed);
+        haul_codec_destroy(codec);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_malformed_payload_is_refused),
         cmocka_unit_test(a_malformed_carried_tile_is_refused),
         cmocka_unit_test(a_payload_larger_than_its_values_is_refused),
+        cmocka_unit_test(raw_bits_that_end_early_are_refused_on_every_instruction_set),
     };
     return run_with_codec(tests);
 }

@@ -31,10 +31,11 @@ INLINE void close_bits(const struct bit_lanes *bits, struct bit_stream *stream)
     store(stream->spare + part * LANES, bits->spare[part] | splat(1) << bits->count[part]);
 }
 
-/* A vector can be read at a stream's end, so damage need only be kept from going further. */
+/* A damaged stream that runs out stays one byte past its end, so that it can never pass for spent.
+ * A vector can be read there: the lanes' first values follow, and then at least a checksum. */
 INLINE uint8_t *advance_within(uint8_t *at, size_t size, uint8_t *end)
 {
-    return at + size <= end ? at + size : at;
+    return at + size <= end ? at + size : end + 1;
 }
 
 /* `value` has no bits beyond `width`. */
