@@ -10,6 +10,7 @@
 #define MAX_OUTPUTS 5
 
 struct trial {
+    struct coder coder; /* first, since it is aligned to a cache line */
     struct random random;
     bool typical; /* for timing: a full tile of ordinary values, on the usual path */
     size_t size;  /* of a value or word */
@@ -32,7 +33,6 @@ struct trial {
     struct parts parts;
     struct pass pass;
     struct probe probe;
-    struct coder coder;
     size_t groups;
     bool predicted, past_cache;
 

@@ -19,8 +19,8 @@ struct small_example {
     struct relief relief;
     double bound;
     unsigned traits;
-    uint64_t checksum; /* of its stream, with the seed 0 */
     bool rewritable;
+    uint64_t checksum; /* of its stream, with the seed 0 */
     uint64_t tile_shape[3];
 };
 
