@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Race Shorthaul's presets against SZ3, SPERR, zfp, Blosc2, zstd and pcodec, in one process.
 
-Contenders take turns on one core. A bound is a share of the field's range without its fills, and is
+Contenders take turns on one core, as in bench/codec, and the quickest call counts.
+ A bound is a share of the field's range without its fills, and is
 given to each as an absolute bound. Fills are not declared, except to SPERR, which needs that.
 Speeds are GB/s of the array. `error` is the largest, fills included, over the bound.
 """
@@ -10,9 +11,9 @@ import argparse
 import os
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import contenders
 import numpy as np
@@ -25,6 +26,8 @@ PLAIN: dict[str, float | None] = dict.fromkeys(
 WITH_FILLS: dict[str, float | None] = {"levitus_s": -1e10, "ocean_t": -1e34, "pop_u": 9.96921e36}
 BOUNDS = [1e-2, 1e-3, 1e-4]
 QUICK = ["sz3", "zstd", "small", "rewritable", "fast"]
+
+Outcome = TypeVar("Outcome")
 
 
 class Part(NamedTuple):
@@ -74,25 +77,36 @@ def error_over_bound(task: Task, decoded: Array) -> float:
     return float(np.abs(errors, out=errors).max()) / task.bound
 
 
-def measure(task: Task, trial: Trial, verify: bool) -> Result:
-    start = time.perf_counter()
-    compressed = trial.compress()
-    middle = time.perf_counter()
-    decoded = trial.decompress(compressed)
-    end = time.perf_counter()
+def quickest(call: Callable[[], Outcome], turn: float) -> tuple[Outcome, float]:
+    """Calls once, and again until `turn` seconds are spent. Gives the least time of one call."""
+    times: list[float] = []
+    while True:
+        start = time.perf_counter()
+        outcome = call()
+        times.append(time.perf_counter() - start)
+        if sum(times) >= turn:
+            return outcome, min(times)
+        del outcome
+
+
+def measure(task: Task, trial: Trial, turn: float, verify: bool) -> Result:
+    compressed, compressing = quickest(trial.compress, turn)
+    decoded, decompressing = quickest(lambda: trial.decompress(compressed), turn)
     size = task.values.nbytes
     return Result(
         size / trial.size(compressed),
-        size / 1e9 / (middle - start),
-        size / 1e9 / (end - middle),
+        size / 1e9 / compressing,
+        size / 1e9 / decompressing,
         error_over_bound(task, decoded) if verify else 0,
     )
 
 
-def race(task: Task, lineup: Iterable[Contender], rounds: int) -> Array:
+def race(task: Task, lineup: Iterable[Contender], rounds: int, turn: float) -> Array:
     """A row for each contender, with the columns of Result."""
     trials = [contender(task) for contender in lineup]
-    results = [[measure(task, trial, turn == 0) for trial in trials] for turn in range(rounds)]
+    results = [
+        [measure(task, trial, turn, number == 0) for trial in trials] for number in range(rounds)
+    ]
     return np.asarray(np.max(results, axis=0))
 
 
@@ -139,7 +153,9 @@ def run_part(title: str, part: Part, options: argparse.Namespace) -> bool:
         races = []
         for bound in part.bounds:
             task = Task(values, fill, bound * extent)
-            races.append(race(task, (everyone[name] for name in names), options.rounds))
+            races.append(
+                race(task, (everyone[name] for name in names), options.rounds, options.turn)
+            )
             if options.each_bound:
                 show(f"{field} {bound:g}", names, races[-1])
         fields[field] = summarise(races)
@@ -168,6 +184,12 @@ def parse_options() -> argparse.Namespace:
     )
     parser.add_argument("--bounds", nargs="+", type=float, default=BOUNDS)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--turn",
+        type=float,
+        default=0.05,
+        help="seconds for which a turn repeats its call; with 0, each call meets a cold cache",
+    )
     parser.add_argument("--each-bound", action="store_true", help="show a table for each bound too")
     return parser.parse_args()
 

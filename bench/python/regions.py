@@ -19,11 +19,12 @@ import shorthaul
 
 SHARE = 0.01
 ROUNDS = 9
+# Each array, and a tile to try beside the default ones.
 SHAPES = {
-    "etopo5": (16384, 16384),
-    "echam_t": (1024, 512, 512),
-    "meep_ez": (512, 512, 512),
-    "navy_u": (25600, 73, 144),
+    "etopo5": ((16384, 16384), None),
+    "echam_t": ((1024, 512, 512), (8, 64, 64)),
+    "meep_ez": ((512, 512, 512), (8, 64, 64)),
+    "navy_u": ((25600, 73, 144), (128, 8, 32)),
 }
 
 
@@ -47,24 +48,35 @@ def place(
     return tuple(slice(start, start + count) for start, count in zip(starts, part, strict=True))
 
 
-def race(name: str, array: NDArray[Any]) -> None:
-    blob = shorthaul.compress(array, rel=1e-3)
-    whole = min(seconds(blob, array, None) for _ in range(3))
+def race(name: str, array: NDArray[Any], preset: str, tile: tuple[int, ...] | None) -> None:
+    blob = shorthaul.compress(array, rel=1e-3, preset=preset, tile=tile)
+    decoded = np.ones_like(array)
+    whole = min(seconds(blob, decoded, None) for _ in range(3))
     box = [round(length * SHARE ** (1 / array.ndim)) for length in array.shape]
     slab = [round(len(array) * SHARE), *array.shape[1:]]
-    for part in (box, slab):
+    shares = []
+    for part in (slab, box):
         out = np.ones(part, array.dtype)
         draw = partial(place, array.shape, part, np.random.default_rng(0))
-        share = statistics.median(seconds(blob, out, draw()) for _ in range(ROUNDS)) / whole
-        shapes = " of ".join("x".join(map(str, shape)) for shape in (part, array.shape))
-        print(f"{name:8} {shapes:32} {1e3 * whole:8.1f} {100 * share:8.2f}")
+        shares.append(statistics.median(seconds(blob, out, draw()) for _ in range(ROUNDS)) / whole)
+    shapes = ("x".join(map(str, shape)) for shape in (array.shape, shorthaul.info(blob).tile_shape))
+    print(f"{name:8} {preset:6}", *(f"{shape:>14}" for shape in shapes), end="")
+    print(
+        f" {array.nbytes / len(blob):8.2f} {1e3 * whole:8.1f}",
+        *(f"{100 * share:8.2f}" for share in shares),
+    )
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
+    print(f"\n== regions (measured, median of {ROUNDS}) ==\n")
     print(
-        f"\n== regions (measured, median of {ROUNDS}) ==\n\n{'':41} {'all, ms':>8} {'part, %':>8}"
+        f"{'array':>30} {'tile':>14}",
+        *(f"{title:>8}" for title in ("ratio", "all, ms", "slab, %", "box, %")),
     )
-    for field, wanted in SHAPES.items():
-        race(field, repeat(np.load(Path(sys.argv[1], f"{field}.npy")), wanted))
+    for field, (wanted, narrow) in SHAPES.items():
+        large = repeat(np.load(Path(sys.argv[1], f"{field}.npy")), wanted)
+        for chosen in ("fast", "small"):
+            for given in (None, narrow) if narrow else (None,):
+                race(field, large, chosen, given)
