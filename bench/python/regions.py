@@ -59,7 +59,7 @@ def race(name: str, array: NDArray[Any], preset: str, tile: tuple[int, ...] | No
         out = np.ones(part, array.dtype)
         draw = partial(place, array.shape, part, np.random.default_rng(0))
         shares.append(statistics.median(seconds(blob, out, draw()) for _ in range(ROUNDS)) / whole)
-    shapes = ("x".join(map(str, shape)) for shape in (array.shape, shorthaul.info(blob).tile_shape))
+    shapes = ("x".join(map(str, shape)) for shape in (array.shape, shorthaul.info(blob).tile))
     print(f"{name:8} {preset:6}", *(f"{shape:>14}" for shape in shapes), end="")
     print(
         f" {array.nbytes / len(blob):8.2f} {1e3 * whole:8.1f}",

@@ -25,6 +25,12 @@ INLINE void prefetch_line(const uint8_t *span, size_t offset)
     __builtin_prefetch((const void *)((uintptr_t)span + offset), 0, 2);
 }
 
+/* How far ahead of a value to prefetch, for a loop that only sweeps the box. */
+static inline size_t distance_ahead(const struct box *box)
+{
+    return box->row_stride > box->columns * box->value_size ? box->row_stride : PAGE_SIZE;
+}
+
 /* Misses of the TLB stall a loop one by one, but overlap if they come together. */
 static inline void prefetch_pages(const struct box *box)
 {

@@ -120,7 +120,7 @@ struct pass {
     size_t shape[AXES]; /* of the odd positions */
     struct scale scale;
     float terms[FEATURES], clues[FEATURES]; /* their weights */
-    bool is_needed;                         /* by the encoder, for a finer pass */
+    bool is_needed;                         /* by a finer pass */
     float *scratch;
 };
 

@@ -60,7 +60,7 @@ static uint32_t NAMED(measure)(const struct box *box, struct window *given)
     reals highest = nothing, negated_lowest = nothing;
     real_bits bits = {0}, any_outside = {0};
     for (struct spans span = first_span(box); span.left; next_span(&span)) {
-        size_t ahead = span.left > 1 ? span.stride : PAGE_SIZE;
+        size_t ahead = distance_ahead(box);
         for (size_t at = 0; at < span.length; at += REAL_LANES) {
             prefetch_line(span.at, at * sizeof(real) + ahead);
             reals value = NAMED(load_reals)(span.at, smaller(at, span.length - REAL_LANES));
@@ -280,7 +280,7 @@ INLINE void NAMED(put_together_with)(struct parts *parts, const struct mapping *
     size_t groups = divide_up(box->columns, GROUP), columns = box->columns;
     for (size_t line = 0; line < box->planes * box->rows; line++) {
         uint8_t *to = line_of(box, line);
-        size_t ahead = box->row_stride > columns * sizeof(real) ? box->row_stride : PAGE_SIZE;
+        size_t ahead = distance_ahead(box);
         const float *heads = row_of(&parts->heads, 0, line);
         const uint32_t *low_words = parts->low_words + line * columns;
         for (size_t group = 0; group < groups; group++) {

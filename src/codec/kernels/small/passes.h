@@ -82,7 +82,7 @@ INLINE void store_target(float *target, size_t at, bool along_row, floats before
 
 /* What encoder and decoder both know of some heads before they are coded. */
 struct outlook {
-    floats guess, before;
+    floats guess;
     struct context context;
 };
 
@@ -106,7 +106,7 @@ INLINE struct outlook look_ahead(const struct sweep *sweep, size_t at)
         guess = (floats)pick(live, (words)guess, (words)(around.inner / 2));
     }
     guess = min_32(max_32(guess, splat_float(0)), splat_float(sweep->top));
-    return (struct outlook){guess + sweep->rounder - sweep->rounder, around.before,
+    return (struct outlook){guess + sweep->rounder - sweep->rounder,
                             context_of(spread_from(&around, sweep->clues), live)};
 }
 
@@ -126,13 +126,15 @@ INLINE floats residual_at(const struct sweep *sweep, size_t at, const struct out
 struct errand {
     struct outlook outlooks[PARTS];
     words tokens[PARTS];
+    const float *before;
     float *target, *residuals;
 };
 
 INLINE struct errand foresee(const struct sweep *sweep, size_t at)
 {
     struct errand errand = {.target = sweep->target + (sweep->along_row ? 2 * at : at),
-                            .residuals = sweep->residuals + at};
+                            .residuals = sweep->residuals + at,
+                            .before = sweep->stencil.taps[NEAREST] + at};
     EACH_PART(part)
     errand.outlooks[part] = look_ahead(sweep, at + part * LANES);
     return errand;
@@ -142,8 +144,8 @@ INLINE void settle(const struct errand *errand, bool along_row, size_t part, flo
 {
     const struct outlook *outlook = &errand->outlooks[part];
     store(errand->residuals + part * LANES, (words)residual);
-    store_target(errand->target, part * LANES, along_row, outlook->before,
-                 outlook->guess + residual);
+    store_target(errand->target, part * LANES, along_row,
+                 load_floats(errand->before + part * LANES), outlook->guess + residual);
 }
 
 INLINE struct errand with_tokens(struct errand errand, struct coder_lanes *lanes,
@@ -167,7 +169,8 @@ INLINE void finish_row(const struct pass *pass, bool along_row, float *row, cons
     size_t length = pass->whole.length[COLUMNS];
     if (along_row && length % 2 == 1)
         row[length - 1] = known[length / 2];
-    extend_row(row, length);
+    if (pass->is_needed)
+        extend_row(row, length);
 }
 
 /* The chain from a group's forecast to its heads is too long for a CPU to overlap it with the next
@@ -177,17 +180,18 @@ INLINE void decode_overlapped(const struct pass *pass, bool along_row, struct co
 {
     struct sweep sweep = start_sweep(pass, along_row, (size_t[AXES]){0}, pass->shape);
     struct coder_lanes lanes = open_coder(coder);
-    float nowhere[2 * GROUP], *last_row = NULL;
+    float nowhere[2 * GROUP] = {0}, *last_row = NULL;
     const float *last_known = NULL;
-    struct errand foreseen = {.target = nowhere, .residuals = nowhere};
+    struct errand foreseen = {.before = nowhere, .target = nowhere, .residuals = nowhere};
     struct errand identified = with_tokens(foreseen, &lanes, &coder->thresholds);
     for (size_t plane = 0; plane < pass->shape[PLANES]; plane++) {
         for (size_t row = 0; row < pass->shape[ROWS]; row++) {
             enter_row(&sweep, plane, row);
             for (size_t at = 0; at < sweep.width; at += GROUP) {
                 complete(&identified, &lanes, along_row);
+                struct errand next = foresee(&sweep, at);
                 identified = with_tokens(foreseen, &lanes, &coder->thresholds);
-                foreseen = foresee(&sweep, at);
+                foreseen = next;
             }
             if (last_row)
                 finish_row(pass, along_row, last_row, last_known);
@@ -218,14 +222,16 @@ static void decode_narrow(const struct pass *pass, struct coder *coder)
     close_coder(&lanes, coder);
 }
 
+/* No store can change a copy of the pass, so what follows from it is worked out only once. */
 static void decode_pass(const struct pass *pass, struct coder *coder)
 {
+    const struct pass copy = *pass;
     if (pass->shape[COLUMNS] <= GROUP)
         decode_narrow(pass, coder);
     else if (pass->axis == COLUMNS)
-        decode_overlapped(pass, true, coder);
+        decode_overlapped(&copy, true, coder);
     else
-        decode_overlapped(pass, false, coder);
+        decode_overlapped(&copy, false, coder);
 }
 
 INLINE uint32_t *encode_with(const struct pass *pass, bool along_row, uint32_t *entries)
@@ -243,7 +249,8 @@ INLINE uint32_t *encode_with(const struct pass *pass, bool along_row, uint32_t *
                 floats residual = residual_at(&sweep, at, &outlook);
                 store(sweep.residuals + at, (words)residual);
                 if (pass->is_needed)
-                    store_target(sweep.target, at, along_row, outlook.before,
+                    store_target(sweep.target, at, along_row,
+                                 load_floats(sweep.stencil.taps[NEAREST] + at),
                                  outlook.guess + residual);
                 waiting = residual;
                 context = outlook.context;
@@ -259,8 +266,9 @@ INLINE uint32_t *encode_with(const struct pass *pass, bool along_row, uint32_t *
 
 static uint32_t *encode_pass(const struct pass *pass, uint32_t *entries)
 {
-    return pass->axis == COLUMNS ? encode_with(pass, true, entries)
-                                 : encode_with(pass, false, entries);
+    const struct pass copy = *pass;
+    return pass->axis == COLUMNS ? encode_with(&copy, true, entries)
+                                 : encode_with(&copy, false, entries);
 }
 
 /* Each value counts in inverse proportion to its likely error, as it does in the stream's size. */
