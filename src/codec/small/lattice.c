@@ -1,5 +1,6 @@
 #include "codec/small/lattice.h"
 
+#include "base/bytes.h"
 #include "codec/grid.h"
 
 #include <float.h>
@@ -61,6 +62,15 @@ static bool find_multiples(const struct census *census, size_t value_size, doubl
     return false;
 }
 
+/* The most significant bits that any of the values has. */
+static int precision_of(const struct census *census)
+{
+    uint64_t bits = (uint64_t)1 << (DBL_MANT_DIG - 1);
+    for (size_t index = 0; index < census->count; index++)
+        bits |= load_integer(&census->values[index], sizeof(double));
+    return DBL_MANT_DIG - __builtin_ctzll(bits);
+}
+
 bool haul_lattice_find(const struct census *census, size_t value_size, struct lattice *lattice)
 {
     double gap = INFINITY;
@@ -75,7 +85,8 @@ bool haul_lattice_find(const struct census *census, size_t value_size, struct la
     if (gap < finest)
         return false;
     bool has_multiples = find_multiples(census, value_size, gap, lattice);
-    finest = has_multiples ? lattice->step / 2 : finest;
+    finest =
+        has_multiples ? lattice->step / 2 : fmax(finest, ldexp(largest, -precision_of(census) - 1));
     for (int exponent = ilogb(1.5 * gap); ldexp(1, exponent) > finest; exponent--) {
         struct lattice binary = {ldexp(1, exponent), census->window.lowest};
         if (fits(census, value_size, binary)) {

@@ -138,10 +138,10 @@ INLINE words look_up_pair(const uint16_t table[SYMBOLS + 1], words index)
 
 #endif
 
-/* A bit for each of `count` values that is in the group at `first`. */
-INLINE uint32_t present_in_group(size_t first, size_t count)
+/* A bit for each of the `count` values that are left for a vector, which may be less than none. */
+INLINE uint32_t first_bits(ptrdiff_t count)
 {
-    return first + GROUP <= count ? UINT16_MAX : (1U << count % GROUP) - 1;
+    return (1U << smaller(count < 0 ? 0 : (size_t)count, LANES)) - 1;
 }
 
 INLINE words keep(lane_set lanes, words value)

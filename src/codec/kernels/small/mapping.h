@@ -142,7 +142,7 @@ INLINE uint32_t NAMED(take_bundle_apart)(struct NAMED(mapper) * mapper, bool flo
                                          uint32_t *low_words)
 {
     real_bits values[BUNDLE], codes[BUNDLE], excepted[BUNDLE];
-    uint32_t mask = 0, present = left >= LANES ? UINT32_MAX : left > 0 ? (1U << left) - 1 : 0;
+    uint32_t mask = 0, present = first_bits(left);
     for (size_t index = 0; index < BUNDLE; index++) {
         ptrdiff_t size = (left - (ptrdiff_t)(index * REAL_LANES)) * (ptrdiff_t)sizeof(real);
         values[index] = (real_bits)load_within(from + index * VECTOR_SIZE, size);
@@ -250,7 +250,7 @@ INLINE void NAMED(put_bundle_together)(struct NAMED(mapper) * mapper, bool float
                                        const float *heads, const uint32_t *low_words, uint32_t mask,
                                        uint8_t *to, ptrdiff_t left)
 {
-    uint32_t present = left >= LANES ? UINT32_MAX : left > 0 ? (1U << left) - 1 : 0;
+    uint32_t present = first_bits(left);
     lane_set live = lanes_of_bits(present & ~mask);
     floats scaled = load_floats(heads) * mapper->quantum;
     words head = to_words(min_32(max_32(scaled, splat_float(0)), mapper->top));

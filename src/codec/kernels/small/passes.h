@@ -99,8 +99,7 @@ INLINE struct outlook look_ahead(const struct sweep *sweep, size_t at)
 {
     struct surroundings around = surroundings_at(&sweep->stencil, (ptrdiff_t)at);
     floats guess = guess_from(&around, &sweep->formula);
-    lane_set live =
-        lanes_of_bits(present_in_group(at / GROUP * GROUP, sweep->shape[COLUMNS]) >> at % GROUP);
+    lane_set live = lanes_of_bits(first_bits((ptrdiff_t)(sweep->shape[COLUMNS] - at)));
     if (sweep->has_exceptions) {
         live = live & ~exceptions_at(sweep, at);
         guess = (floats)pick(live, (words)guess, (words)(around.inner / 2));

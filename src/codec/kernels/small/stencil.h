@@ -36,7 +36,7 @@ INLINE float *later_row(const struct history *history, float *row)
     return (row == history->last ? history->zeros : row) + history->width;
 }
 
-/* Returns where this row's residuals go. A tile's first plane has the one two rows up behind it. */
+/* Returns where this row's residuals go. In a pass of one plane, the row two up is behind it. */
 INLINE float *recall(struct history *history, size_t plane, size_t row, struct stencil *stencil)
 {
     stencil->above = row > 0 ? history->newest : history->zeros;
