@@ -42,7 +42,7 @@ static uint8_t *put_settings(uint8_t *out, const struct haul_info *info)
     out = put_integer(out, settings->preset, 1);
     out = put_double(out, settings->bound);
     out = put_double(out, info->absolute_bound);
-    bool rewritable = settings->rewritable && settings->preset == HAUL_SMALL;
+    bool rewritable = settings->rewritable && settings->preset == HAUL_SMALL; /* `fast` always is */
     out = put_integer(out,
                       settings->fill_count | (rewritable ? REWRITABLE : 0) |
                           (settings->has_valid_range ? HAS_RANGE : 0),

@@ -57,7 +57,7 @@ static bool fast_is_promising(struct workspace *work, const struct recipe *recip
     if (blocks.tile_count == 1)
         return true;
     struct box block = block_of(box, &blocks, blocks.tile_count / 2);
-    size_t sample = haul_fast_encode(work, recipe, &block, NULL, work->large.rival);
+    size_t sample = haul_fast_encode(work, recipe, &block, NULL, work->small.rival);
     return sample * box_count(box) < size * box_count(&block);
 }
 
@@ -70,9 +70,9 @@ static size_t encode_whole(struct workspace *work, const struct recipe *recipe,
     size_t size = (size_t)(end - payload);
     if (!fast_is_promising(work, recipe, box, size))
         return size;
-    size_t rival = encode_fast(work, recipe, box, work->large.rival);
+    size_t rival = encode_fast(work, recipe, box, work->small.rival);
     if (rival < size)
-        memcpy(payload, work->large.rival, rival);
+        memcpy(payload, work->small.rival, rival);
     return smaller(rival, size);
 }
 
@@ -97,7 +97,7 @@ size_t haul_tile_encode(struct workspace *work, const struct recipe *recipe, con
     if (!small && box_count(box) <= MAX_TILE_LENGTH)
         return haul_fast_encode(work, recipe, box, ahead, payload);
     size_t size = (small ? encode_small : encode_fast)(work, recipe, box, payload);
-    struct list values = {work->large.values, box_count(box), box->value_size};
+    struct list values = {work->small.values, box_count(box), box->value_size};
     if (size <= values.count * values.size)
         return size;
     haul_box_gather(box, recipe->swap, values.at);

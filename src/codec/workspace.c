@@ -63,6 +63,7 @@ static void allocate_small(struct allocator *allocator, size_t length, struct sm
     small->values = allocate(allocator, 0, length, sizeof(double));
     small->rival = allocate(allocator, 0, tile_room(length), 1);
     small->levels = allocate_in_huge_pages(allocator, PADDING_FACTOR * length, sizeof(float));
+    /* Its longest is for two rows: a trace, zeros and six taps, of half the tile each. */
     small->history = allocate(allocator, 0, 5 * length, sizeof(float));
     small->entries = allocate_in_huge_pages(allocator, PADDING_FACTOR * length, word);
     small->low_words = allocate(allocator, 0, length, word);
@@ -99,7 +100,7 @@ bool haul_workspace_allocate(struct workspace *work, const struct kernels *kerne
     if (needs.carries)
         allocate_carried(&allocator, needs.length, &work->carried);
     if (needs.interpolates)
-        allocate_small(&allocator, needs.length, &work->large);
+        allocate_small(&allocator, needs.length, &work->small);
     return !allocator.failed;
 }
 

@@ -38,7 +38,7 @@ struct workspace {
     uint8_t *rival;      /* another encoding of the tile, which may prove smaller */
     uint8_t *staging[STAGING_SLOTS];
     struct carrier_scratch carried;
-    struct small_scratch large;
+    struct small_scratch small;
     void *allocations[WORKSPACE_BUFFERS];
 };
 

@@ -187,6 +187,7 @@ class Info(NamedTuple):
     preset: str
     fills: tuple[float, ...]
     valid_range: tuple[float, float] | None
+    rewritable: bool  # compressing the decoded values again changes nothing
     tile: tuple[int, ...]  # planes, rows and columns
     absolute_bound: float  # what every value keeps; 0 if the stream is exact or pointwise
     stages: tuple[str, ...]
@@ -201,6 +202,6 @@ def info(blob: Bytes | DLPackArray, *, stream: Stream = None) -> Info:
         description = _core.inspect(cast(Bytes, blob))
     (shape, dtype, order), settings, absolute_bound, stages, version = description
     value_type = _bfloat.presented(np.dtype(dtype))
-    # A header does not say whether its stream is rewritable.
-    recorded = (*settings[:5], settings[6])
+    mode, bound, preset, fills, valid_range, rewritable, tile = settings
+    recorded = (mode, bound, preset, fills, valid_range, rewritable or preset == "fast", tile)
     return Info(shape, value_type, order, *recorded, absolute_bound, tuple(stages.split()), version)

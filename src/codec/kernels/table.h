@@ -2,7 +2,10 @@
 
 #include "codec/kernels/bits.h"
 #include "codec/kernels/blocks.h"
-#include "codec/kernels/small/passes.h"
+#include "codec/kernels/small/decode.h"
+#include "codec/kernels/small/encode.h"
+#include "codec/kernels/small/halve.h"
+#include "codec/kernels/small/probe.h"
 
 #define WORD_BITS 16
 #include "codec/kernels/words.h"

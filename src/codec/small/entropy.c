@@ -146,9 +146,9 @@ static bool take_frequencies(struct reader *in, struct coder *coder)
 uint8_t *haul_entropy_encode(const struct workspace *work, const uint32_t *entries, size_t groups,
                              uint8_t *out)
 {
-    struct coder coder = {.at = work->large.tokens_end,
-                          .end = work->large.tokens_end,
-                          .bits = haul_bits_start(work->large.bits_end)};
+    struct coder coder = {.at = work->small.tokens_end,
+                          .end = work->small.tokens_end,
+                          .bits = haul_bits_start(work->small.bits_end)};
     uint32_t counts[SYMBOLS];
     const uint8_t *table = out;
     count_symbols(work->kernels, entries, groups, counts);

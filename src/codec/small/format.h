@@ -39,10 +39,10 @@ struct bit_stream {
 
 /* Tokens, in range asymmetric numeral systems (rANS), and their raw bits. */
 struct coder {
-    uint8_t *at, *end;
-    uint32_t states[STATES][GROUP];
-    struct bit_stream bits;
     _Alignas(64) struct thresholds thresholds; /* to decode */
+    uint32_t states[STATES][GROUP];
+    uint8_t *at, *end;
+    struct bit_stream bits;
     uint16_t ends[SYMBOLS + 1]; /* to encode: of each symbol's slots, modulo CERTAINTY */
 };
 

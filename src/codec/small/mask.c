@@ -66,9 +66,9 @@ static size_t choose_reference(const uint16_t *plane, struct layout layout, size
 uint8_t *haul_mask_encode(const struct workspace *work, const struct box *box, uint8_t *out)
 {
     struct layout layout = layout_of(box);
-    uint32_t *numbers = work->large.entries, *end = numbers;
+    uint32_t *numbers = work->small.entries, *end = numbers;
     for (size_t number = 0; number < layout.planes; number++) {
-        const uint16_t *plane = work->large.mask + number * layout.plane;
+        const uint16_t *plane = work->small.mask + number * layout.plane;
         end = list_changes(plane, layout, choose_reference(plane, layout, number), end);
     }
     size_t groups = divide_up((size_t)(end - numbers), GROUP);
@@ -119,12 +119,12 @@ bool haul_mask_decode(const struct workspace *work, struct reader *in, const str
     struct coder coder;
     if (groups > layout.planes * (layout.plane + 1) || !haul_entropy_open(in, &coder))
         return false;
-    work->kernels->small.decode_numbers(&coder, work->large.entries, groups);
-    struct reader numbers = {(uint8_t *)work->large.entries, groups * GROUP * sizeof(uint32_t),
+    work->kernels->small.decode_numbers(&coder, work->small.entries, groups);
+    struct reader numbers = {(uint8_t *)work->small.entries, groups * GROUP * sizeof(uint32_t),
                              false};
     for (size_t number = 0; number < layout.planes; number++)
-        if (!take_plane(&numbers, layout, number, work->large.mask + number * layout.plane))
+        if (!take_plane(&numbers, layout, number, work->small.mask + number * layout.plane))
             return false;
-    *exception_count = count_set_bits(work->large.mask, layout.planes * layout.plane);
+    *exception_count = count_set_bits(work->small.mask, layout.planes * layout.plane);
     return haul_entropy_is_spent(&coder) && *exception_count <= box_count(box);
 }

@@ -94,8 +94,8 @@ static size_t count_of(const struct pass *pass)
     return pass->shape[PLANES] * pass->shape[ROWS] * pass->shape[COLUMNS];
 }
 
-static void observe(const struct workspace *work, const struct pass *pass, bool of_clues,
-                    double products[FEATURES][FEATURES + 1])
+static void sample_products(const struct workspace *work, const struct pass *pass, bool of_clues,
+                            double products[FEATURES][FEATURES + 1])
 {
     const size_t *shape = pass->shape;
     struct probe probe = {.planes = of_clues ? smaller(shape[PLANES], 3) : 1,
@@ -104,7 +104,7 @@ static void observe(const struct workspace *work, const struct pass *pass, bool 
     size_t places[AXES] = {shape[PLANES] - probe.planes + 1, shape[ROWS] - probe.rows + 1,
                            divide_up(shape[COLUMNS], GROUP)};
     size_t wanted = smaller(larger(count_of(pass) / GROUP / 8, 32), 256) >> of_clues;
-    struct observations *first = work->large.observations, *end = first;
+    struct observations *first = work->small.observations, *end = first;
     for (size_t number = 0; end < first + wanted; number++) {
         scatter(number, places, probe.first);
         probe.first[COLUMNS] *= GROUP;
@@ -132,11 +132,11 @@ uint8_t *haul_model_fit(const struct workspace *work, struct pass *pass, uint8_t
     use_standard_weights(pass);
     if (count_of(pass) < MIN_FITTED)
         return out;
-    observe(work, pass, false, products);
+    sample_products(work, pass, false, products);
     solve(products, ALL_FEATURES, &for_terms, out);
     set_weights(&for_terms, out, pass->terms);
     out += FEATURES;
-    observe(work, pass, true, products);
+    sample_products(work, pass, true, products);
     /* A clue whose weight would be negative is left out, and the others are fitted again. */
     for (unsigned active = 0, used = ALL_FEATURES; used != active;) {
         active = used;

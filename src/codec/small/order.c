@@ -13,7 +13,7 @@ enum {
 };
 
 /* What is left of a head after the best interpolation for which there are neighbours. */
-static float residual_at(const float *head, size_t index, size_t length, ptrdiff_t stride)
+static float miss_at(const float *head, size_t index, size_t length, ptrdiff_t stride)
 {
     if (index + 1 == length)
         return head[0] - head[-stride];
@@ -39,8 +39,8 @@ static void add_costs(const struct view *heads, const size_t place[AXES], uint64
         size_t index = place[axis] > 0 ? place[axis] : 1;
         const float *head = row_of(heads, place[PLANES], place[ROWS]) + place[COLUMNS];
         if (length > 1)
-            residuals[axis] = residual_at(head + (index - place[axis]) * stride, index, length,
-                                          (ptrdiff_t)stride);
+            residuals[axis] =
+                miss_at(head + (index - place[axis]) * stride, index, length, (ptrdiff_t)stride);
     }
     if (isnan(residuals[PLANES] + residuals[ROWS] + residuals[COLUMNS]))
         return;

@@ -25,7 +25,7 @@ static bool suits(const struct box *box)
 static struct box upright(const struct workspace *work, const struct recipe *recipe,
                           const struct box *box)
 {
-    return recipe->swap || box->columns < GROUP ? haul_turned_box(box, work->large.values) : *box;
+    return recipe->swap || box->columns < GROUP ? haul_turned_box(box, work->small.values) : *box;
 }
 
 static struct box gather(const struct workspace *work, const struct recipe *recipe,
@@ -56,8 +56,8 @@ bool haul_small_prefers_planes(const struct workspace *work, const struct recipe
 static struct parts parts_of(const struct workspace *work, const struct box *values)
 {
     return (struct parts){.heads = haul_pyramid_base(work, values),
-                          .low_words = work->large.low_words,
-                          .exceptions = work->large.exceptions};
+                          .low_words = work->small.low_words,
+                          .exceptions = work->small.exceptions};
 }
 
 static bool has_low_words(const struct mapping *mapping, const struct box *values)
@@ -94,7 +94,7 @@ uint8_t *haul_small_encode(struct workspace *work, const struct recipe *recipe,
     if (!haul_mapping_choose(work, recipe, &values, &mapping, &parts.scale))
         return NULL;
     uint8_t *exceptions_end = parts.exceptions += box_count(box) * box->value_size;
-    parts.tails = haul_bits_start(work->large.tails_end);
+    parts.tails = haul_bits_start(work->small.tails_end);
     mapping_kernels(work->kernels, box->value_size)->take_apart(&values, &mapping, &parts);
     struct list exceptions = {parts.exceptions,
                               (size_t)(exceptions_end - parts.exceptions) / box->value_size,
@@ -116,7 +116,7 @@ static bool decode_exceptions(struct workspace *work, struct reader *in, const s
     size_t count;
     if (!haul_mask_decode(work, in, values, &count) || count == 0)
         return false;
-    struct box list = dense_box(work->large.exceptions, values->value_size, 1, 1, count);
+    struct box list = dense_box(work->small.exceptions, values->value_size, 1, 1, count);
     return haul_tile_decode(work, &exact, in, &list, false);
 }
 

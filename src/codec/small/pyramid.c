@@ -33,7 +33,7 @@ static struct view dense_view(float *room, uint16_t *mask, const size_t length[A
 
 struct view haul_pyramid_base(const struct workspace *work, const struct box *box)
 {
-    return dense_view(work->large.levels, work->large.mask,
+    return dense_view(work->small.levels, work->small.mask,
                       (size_t[AXES]){box->planes, box->rows, box->columns});
 }
 
@@ -69,7 +69,7 @@ static void halve(struct pyramid *pyramid, unsigned axis, bool has_heads)
     }
     struct pass *pass = &pyramid->passes[pyramid->height++];
     *pass = (struct pass){axis, whole, known, .scale = pyramid->scale,
-                          .scratch = pyramid->work->large.history};
+                          .scratch = pyramid->work->small.history};
     memcpy(pass->shape, whole.length, sizeof pass->shape);
     pass->shape[axis] /= 2;
     pass->is_needed = pyramid->height > 1;
@@ -95,7 +95,7 @@ uint8_t *haul_pyramid_encode(const struct workspace *work, const struct parts *p
     uint64_t apex = isnan(first) ? parts->scale.centre : (uint64_t)first;
     out = put_varint(out, apex);
     set_apex(&pyramid, apex);
-    uint32_t *entries = work->large.entries, *end = entries;
+    uint32_t *entries = work->small.entries, *end = entries;
     for (size_t index = pyramid.height; index-- > 0;) {
         struct pass *pass = &pyramid.passes[index];
         out = haul_model_fit(work, pass, out);

@@ -22,7 +22,7 @@ void draw_wide_box(struct trial *trial)
     size_t columns = trial->typical ? 256 : GROUP - 1 + random_length(random, count - GROUP + 1);
     size_t rows = trial->typical ? 32 : random_length(random, count / columns);
     trial->box =
-        dense_box(trial->work.large.values, trial->size, count / columns / rows, rows, columns);
+        dense_box(trial->work.small.values, trial->size, count / columns / rows, rows, columns);
     trial->count = box_count(&trial->box);
 }
 
@@ -58,9 +58,9 @@ static void prepare_mapping(struct trial *trial)
     draw_wide_box(trial);
     trial->parts = (struct parts){
         .heads = haul_pyramid_base(work, &trial->box),
-        .tails = haul_bits_start(work->large.tails_end),
-        .low_words = work->large.low_words,
-        .exceptions = work->large.exceptions + trial->count * trial->size,
+        .tails = haul_bits_start(work->small.tails_end),
+        .low_words = work->small.low_words,
+        .exceptions = work->small.exceptions + trial->count * trial->size,
     };
     struct recipe recipe;
     do

@@ -94,7 +94,7 @@ static void prepare_level(struct trial *trial)
     *pass = (struct pass){.axis = COLUMNS,
                           .whole = haul_pyramid_base(&trial->work, &trial->box),
                           .scale = draw_scale(trial),
-                          .scratch = trial->work.large.history};
+                          .scratch = trial->work.small.history};
     pass->known = even_columns(trial, &pass->whole);
     paint_heads(trial, &pass->whole, pass->scale);
 }
@@ -158,14 +158,14 @@ static void prepare_probe(struct trial *trial)
 
 static void call_probe(const struct kernels *kernels, struct trial *trial)
 {
-    struct observations *seen = trial->work.large.observations;
+    struct observations *seen = trial->work.small.observations;
     size_t count = (size_t)(kernels->small.probe(&trial->pass, &trial->probe, seen) - seen);
     declare_output(trial, seen, count * sizeof *seen);
 }
 
 static void prepare_correlate(struct trial *trial)
 {
-    struct observations *seen = trial->work.large.observations;
+    struct observations *seen = trial->work.small.observations;
     trial->count = trial->typical ? 256 : random_length(&trial->random, 256);
     struct box box = dense_box(seen, sizeof(float), trial->count, FEATURES + 1, GROUP);
     texture_paint(unusually(trial, 2) ? WIDE : NOISE, &box, &trial->random);
@@ -173,13 +173,13 @@ static void prepare_correlate(struct trial *trial)
 
 static void call_correlate(const struct kernels *kernels, struct trial *trial)
 {
-    kernels->small.correlate(trial->work.large.observations, trial->count, trial->products);
+    kernels->small.correlate(trial->work.small.observations, trial->count, trial->products);
     declare_output(trial, trial->products, sizeof trial->products);
 }
 
 static void call_encode_pass(const struct kernels *kernels, struct trial *trial)
 {
-    uint32_t *entries = trial->work.large.entries;
+    uint32_t *entries = trial->work.small.entries;
     size_t count = (size_t)(kernels->small.encode_pass(&trial->pass, entries) - entries);
     declare_output(trial, entries, count * sizeof *entries);
     declare_heads(trial, &trial->pass.whole);
@@ -188,9 +188,9 @@ static void call_encode_pass(const struct kernels *kernels, struct trial *trial)
 /* Codes the trial's entries, and opens a coder on the result. */
 static void open_on_entries(struct trial *trial)
 {
-    uint8_t *start = trial->work.large.rival;
+    uint8_t *start = trial->work.small.rival;
     uint8_t *end =
-        haul_entropy_encode(&trial->work, trial->work.large.entries, trial->groups, start);
+        haul_entropy_encode(&trial->work, trial->work.small.entries, trial->groups, start);
     struct reader in = {start, (size_t)(end - start), false};
     assert_true(haul_entropy_open(&in, &trial->coder));
 }
@@ -198,7 +198,7 @@ static void open_on_entries(struct trial *trial)
 static void prepare_coded_pass(struct trial *trial)
 {
     prepare_pass(trial);
-    uint32_t *entries = trial->work.large.entries;
+    uint32_t *entries = trial->work.small.entries;
     trial->groups = (size_t)(portable->encode_pass(&trial->pass, entries) - entries) / GROUP;
     open_on_entries(trial);
 }
@@ -220,18 +220,18 @@ static void call_count_from(const struct kernels *kernels, struct trial *trial)
     for (size_t context = 0; context < CONTEXTS; context++)
         first[context] = (uint32_t)(context * TOKEN_SPAN + TOKENS -
                                     (trial->typical ? 0 : random_below(&random, TOKENS + 1)));
-    kernels->small.count_from(trial->work.large.entries, trial->groups, first, counts);
+    kernels->small.count_from(trial->work.small.entries, trial->groups, first, counts);
     trial->result = kernels->checksum(counts, sizeof counts);
 }
 
 static void call_write_entries(const struct kernels *kernels, struct trial *trial)
 {
     struct coder *coder = &trial->coder;
-    coder->at = coder->end = trial->work.large.tokens_end;
-    coder->bits = haul_bits_start(trial->work.large.bits_end);
+    coder->at = coder->end = trial->work.small.tokens_end;
+    coder->bits = haul_bits_start(trial->work.small.bits_end);
     for (size_t lane = 0; lane < STATES * GROUP; lane++)
         coder->states[lane / GROUP][lane % GROUP] = LOWEST_STATE;
-    kernels->small.write_entries(trial->work.large.entries, trial->groups, coder);
+    kernels->small.write_entries(trial->work.small.entries, trial->groups, coder);
     declare_output(trial, coder->at, (size_t)(coder->end - coder->at));
     declare_output(trial, coder->states, sizeof coder->states);
     declare_output(trial, coder->bits.at, (size_t)(coder->bits.end - coder->bits.at));
@@ -253,7 +253,7 @@ static void prepare_numbers(struct trial *trial)
 
 static void call_encode_numbers(const struct kernels *kernels, struct trial *trial)
 {
-    uint32_t *entries = trial->work.large.entries;
+    uint32_t *entries = trial->work.small.entries;
     memcpy(entries, trial->work.low, size_of_groups(trial));
     kernels->small.encode_numbers(entries, trial->groups);
     declare_output(trial, entries, size_of_groups(trial));
@@ -269,7 +269,7 @@ static void prepare_coded_numbers(struct trial *trial)
 static void call_decode_numbers(const struct kernels *kernels, struct trial *trial)
 {
     struct coder coder = trial->coder;
-    uint32_t *numbers = trial->work.large.entries;
+    uint32_t *numbers = trial->work.small.entries;
     kernels->small.decode_numbers(&coder, numbers, trial->groups);
     assert_true(haul_entropy_is_spent(&coder));
     assert_true(trial->typical || memcmp(numbers, trial->work.low, size_of_groups(trial)) == 0);

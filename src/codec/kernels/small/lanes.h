@@ -1,7 +1,9 @@
 /* The further primitives that `small` needs: sets of lanes, and lookups in small tables.
  *
  * An instruction set that has mask registers defines HAS_LANE_MASKS, the type `lane_set` and all of
- * these. For the others a set is a vector, and this file supplies what depends on that. */
+ * these. For the others a set is a vector, and this file supplies what depends on that.
+ *
+ * A lane that is shifted by 32 or more gets any value, so it is always one that is discarded. */
 #ifndef HAUL_CODEC_KERNELS_SMALL_LANES_H
 #define HAUL_CODEC_KERNELS_SMALL_LANES_H
 

@@ -185,8 +185,7 @@ INLINE void NAMED(take_apart_with)(const struct box *box, const struct mapping *
         uint32_t *low_words = parts->low_words + line * columns;
         for (size_t group = groups; group-- > 0;) {
             uint32_t mask = 0;
-            EACH_PART(step)
-            {
+            EACH_PART (step) {
                 size_t part = PARTS - 1 - step, at = group * GROUP + part * LANES;
                 mask = mask << LANES | NAMED(take_bundle_apart)(
                                            &mapper, floating, part, from + at * sizeof(real),
@@ -287,8 +286,7 @@ INLINE void NAMED(put_together_with)(struct parts *parts, const struct mapping *
             for (size_t line_of_group = 0; line_of_group < BUNDLE; line_of_group++)
                 prefetch_line(to, ahead + (group * BUNDLE + line_of_group) * CACHE_LINE);
             uint32_t mask = mapper.has_exceptions ? parts->heads.mask[line * groups + group] : 0;
-            EACH_PART(part)
-            {
+            EACH_PART (part) {
                 size_t at = group * GROUP + part * LANES;
                 NAMED(put_bundle_together)
                 (&mapper, floating, part, heads + at, low_words + at, mask >> part * LANES,
