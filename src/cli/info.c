@@ -46,6 +46,7 @@ static void report_stream(json_t *report, const struct haul_info *info)
     json_object_set_new(report, "bound", cli_report_real(info->settings.bound));
     cli_report_bound(report, &info->settings, info->absolute_bound);
     json_object_set_new(report, "preset", json_string(preset_name(info->settings.preset)));
+    json_object_set_new(report, "rewritable", json_boolean(is_rewritable(&info->settings)));
     json_object_set_new(report, "fills", list_fills(&info->settings));
     json_object_set_new(report, "stages", json_string(info->stages));
     json_object_set_new(report, "tile_shape", cli_report_extents(info->tile_shape, 3));

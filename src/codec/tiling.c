@@ -92,7 +92,7 @@ static void shape_small_tiles(struct tiling *tiling)
     limit_by_band(tiling, most);
     if (is_vast(tiling)) {
         size_t slowest = extent[PLANES] > 1 ? PLANES : ROWS;
-        most[slowest] = smaller(most[slowest], larger(extent[slowest] / 64, 16));
+        most[slowest] = smaller(most[slowest], larger(extent[slowest] / 96, 16));
         most[COLUMNS] = larger(extent[COLUMNS] / 8, 512);
     }
     for (size_t axis = 0; axis < AXES; axis++)

@@ -203,5 +203,6 @@ def info(blob: Bytes | DLPackArray, *, stream: Stream = None) -> Info:
     (shape, dtype, order), settings, absolute_bound, stages, version = description
     value_type = _bfloat.presented(np.dtype(dtype))
     mode, bound, preset, fills, valid_range, rewritable, tile = settings
-    recorded = (mode, bound, preset, fills, valid_range, rewritable or preset == "fast", tile)
+    rewritable = rewritable or preset == "fast" or bound == 0
+    recorded = (mode, bound, preset, fills, valid_range, rewritable, tile)
     return Info(shape, value_type, order, *recorded, absolute_bound, tuple(stages.split()), version)
