@@ -78,7 +78,8 @@ struct haul_settings {
     /* Decoded values may be compressed again, as when part of a chunk is rewritten, and must not
      * drift. HAUL_FAST always sees to that; it costs HAUL_SMALL some of its ratio. */
     bool rewritable;
-    /* Planes, rows and columns, or zeros. A region is read in whole tiles. */
+    /* Planes, rows and columns, or zeros for the preset's own. A region is read in whole tiles. A
+     * tile has at most 2^15 values, or 2^21 with HAUL_SMALL, and about 2^10 at least. */
     uint64_t tile_shape[3];
 };
 

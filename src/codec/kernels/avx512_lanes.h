@@ -30,9 +30,9 @@ INLINE words load_shorts(const void *from)
     return (words)_mm512_cvtepu16_epi32(_mm256_loadu_si256(from));
 }
 
-INLINE words pick(lane_set lanes, words if_in, words if_out)
+INLINE words pick(lane_set lanes, words if_set, words if_clear)
 {
-    return (words)_mm512_mask_mov_epi32((__m512i)if_out, lanes, (__m512i)if_in);
+    return (words)_mm512_mask_mov_epi32((__m512i)if_clear, lanes, (__m512i)if_set);
 }
 
 INLINE size_t count_lanes(lane_set lanes)

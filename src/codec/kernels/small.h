@@ -3,7 +3,7 @@
 #define HAUL_CODEC_KERNELS_SMALL_H
 
 #include "codec/box.h"
-#include "codec/small/format.h"
+#include "codec/small/parts.h"
 
 /* For one type of real. */
 struct mapping_kernels {

@@ -3,7 +3,7 @@
 #define HAUL_CODEC_SMALL_CENSUS_H
 
 #include "codec/box.h"
-#include "codec/small/format.h"
+#include "codec/small/parts.h"
 
 enum {
     MAX_CENSUS = 192,

@@ -2,7 +2,7 @@
 #ifndef HAUL_CODEC_SMALL_ORDER_H
 #define HAUL_CODEC_SMALL_ORDER_H
 
-#include "codec/small/format.h"
+#include "codec/small/pass.h"
 
 /* Of the axes longer than 1, that along which a sample of the heads interpolates best. Half of all
  * the heads are then predicted along it. */

@@ -3,7 +3,7 @@
 #ifndef HAUL_CODEC_SMALL_SCRATCH_H
 #define HAUL_CODEC_SMALL_SCRATCH_H
 
-#include "codec/small/format.h"
+#include "codec/small/pass.h"
 
 enum {
     SMALL_BUFFERS = 12,

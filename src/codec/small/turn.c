@@ -1,6 +1,7 @@
 #include "codec/small/turn.h"
 
-#include "codec/small/format.h"
+#include "codec/rules/format.h"
+#include "codec/small/coder.h"
 
 #include <string.h>
 

@@ -89,9 +89,9 @@ INLINE words load_shorts(const void *from)
     return load_widened(from) & UINT16_MAX;
 }
 
-INLINE words pick(lane_set lanes, words if_in, words if_out)
+INLINE words pick(lane_set lanes, words if_set, words if_clear)
 {
-    return blend(lanes, if_in, if_out);
+    return blend(lanes, if_set, if_clear);
 }
 
 INLINE size_t count_lanes(lane_set lanes)
