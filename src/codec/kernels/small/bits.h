@@ -16,8 +16,7 @@ INLINE struct bit_lanes open_bits(const struct bit_stream *stream)
     uint32_t counts[GROUP];
     for (size_t lane = 0; lane < GROUP; lane++)
         counts[lane] = bit_length(stream->spare[lane] >> 1);
-    EACH_PART(part)
-    {
+    EACH_PART (part) {
         bits.count[part] = load(counts + part * LANES);
         bits.spare[part] = low_bits(load(stream->spare + part * LANES), bits.count[part]);
     }
@@ -27,8 +26,8 @@ INLINE struct bit_lanes open_bits(const struct bit_stream *stream)
 INLINE void close_bits(const struct bit_lanes *bits, struct bit_stream *stream)
 {
     stream->at = bits->at;
-    EACH_PART(part)
-    store(stream->spare + part * LANES, bits->spare[part] | splat(1) << bits->count[part]);
+    EACH_PART (part)
+        store(stream->spare + part * LANES, bits->spare[part] | splat(1) << bits->count[part]);
 }
 
 /* A damaged stream that runs out stays one byte past its end, so that it can never pass for spent.

@@ -120,11 +120,10 @@ static void write_entries(const uint32_t *entries, size_t groups, struct coder *
 {
     struct coder_lanes lanes = open_coder(coder);
     struct share shares[PARTS];
-    EACH_PART(part)
-    shares[part] = share_of(coder->ends, load(entries + (groups - 1) * GROUP + part * LANES));
+    EACH_PART (part)
+        shares[part] = share_of(coder->ends, load(entries + (groups - 1) * GROUP + part * LANES));
     for (size_t group = groups; group-- > 0;) {
-        EACH_PART(step)
-        {
+        EACH_PART (step) {
             size_t part = PARTS - 1 - step;
             const uint32_t *at = entries + group * GROUP + part * LANES;
             put_token(&lanes, part, shares[part]);
@@ -186,8 +185,7 @@ static void decode_numbers(struct coder *coder, uint32_t *numbers, size_t groups
 {
     struct coder_lanes lanes = open_coder(coder);
     for (size_t group = 0; group < groups; group++) {
-        EACH_PART(part)
-        {
+        EACH_PART (part) {
             words token = take_token(&lanes, part, &coder->thresholds, splat(1));
             words residual = to_words(take_residual(&lanes, part, token, splat(0)));
             store(numbers + group * GROUP + part * LANES, residual << 1 ^ sign_mask(residual));
