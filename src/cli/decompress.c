@@ -46,7 +46,11 @@ static enum haul_status decompress_container(struct cli_job *job, struct haul_er
 static enum haul_status decompress(struct cli_job *job, struct haul_error *error)
 {
     const struct cli_options *options = job->options;
-    if (cli_is_container(job, 0) && options->region.count == 0)
+    if (cli_is_container(job, 0) && options->region.count > 0)
+        return haul_fail(
+            error, HAUL_BAD_INPUT,
+            "--region needs a stream; read parts of a netCDF or HDF5 file with its own library");
+    if (cli_is_container(job, 0))
         return decompress_container(job, error);
     enum haul_format format =
         options->has_format ? options->format : haul_format_for_path(options->output);

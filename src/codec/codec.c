@@ -53,10 +53,10 @@ void haul_codec_destroy(struct haul_codec *codec)
     free(codec);
 }
 
-enum haul_status haul_codec_reserve(struct haul_codec *codec, struct workspace_needs needs,
-                                    struct haul_error *error)
+enum haul_status haul_codec_reserve(struct haul_codec *codec, size_t pieces,
+                                    struct workspace_needs needs, struct haul_error *error)
 {
-    for (unsigned thread = 0; thread < codec->threads; thread++) {
+    for (size_t thread = 0; thread < smaller(codec->threads, pieces); thread++) {
         struct workspace *work = &codec->workspaces[thread], grown;
         if (work->serves.length >= needs.length &&
             work->serves.interpolates >= needs.interpolates &&
@@ -67,9 +67,10 @@ enum haul_status haul_codec_reserve(struct haul_codec *codec, struct workspace_n
         needs.carries |= work->serves.carries;
         if (!haul_workspace_allocate(&grown, work->kernels, needs)) {
             haul_workspace_release(&grown);
-            return haul_fail(error, HAUL_NO_MEMORY,
-                             "out of memory for tiles of %zu values on %u threads", needs.length,
-                             codec->threads);
+            return haul_fail(
+                error, HAUL_NO_MEMORY,
+                "out of memory for tiles of %zu values on %u threads; try fewer threads",
+                needs.length, codec->threads);
         }
         haul_workspace_release(work);
         *work = grown;
@@ -86,11 +87,14 @@ struct errand {
     struct haul_codec *codec;
     void (*task)(void *job, struct workspace *work);
     void *job;
+    size_t threads; /* that take part */
 };
 
 static void run_errand(void *context, unsigned thread)
 {
     const struct errand *errand = context;
+    if (thread >= errand->threads)
+        return;
     float_mode callers = float_mode_reset();
     errand->task(errand->job, &errand->codec->workspaces[thread]);
     float_mode_restore(callers);
@@ -99,7 +103,7 @@ static void run_errand(void *context, unsigned thread)
 void haul_codec_run(struct haul_codec *codec, size_t pieces,
                     void (*task)(void *job, struct workspace *work), void *job)
 {
-    struct errand errand = {codec, task, job};
+    struct errand errand = {codec, task, job, larger(pieces, 1)};
     if (pieces > 1 && codec->threads > 1)
         haul_pool_run(codec->pool, run_errand, &errand);
     else

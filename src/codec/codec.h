@@ -11,11 +11,11 @@ struct haul_codec {
     struct workspace workspaces[];   /* one for each thread */
 };
 
-/* Grows the workspaces, if they must. The codec stays sound if that fails. */
-enum haul_status haul_codec_reserve(struct haul_codec *codec, struct workspace_needs needs,
-                                    struct haul_error *error);
+/* Grows the workspaces that will run `pieces`, if they must. A failure does no harm. */
+enum haul_status haul_codec_reserve(struct haul_codec *codec, size_t pieces,
+                                    struct workspace_needs needs, struct haul_error *error);
 
-/* Runs `task` in the default floating-point mode, on several threads if it has several `pieces`.
+/* Runs `task` in the default floating-point mode, on no more threads than it has `pieces`.
  * The task claims pieces until none is left. */
 void haul_codec_run(struct haul_codec *codec, size_t pieces,
                     void (*task)(void *job, struct workspace *work), void *job);

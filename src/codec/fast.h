@@ -6,8 +6,7 @@
 #include "codec/stages.h"
 #include "codec/workspace.h"
 
-/* These are as haul_tile_encode and haul_tile_decode, but the payload's first byte has been read.
- */
+/* As haul_tile_encode and haul_tile_decode; `stages` is the payload's first byte. */
 size_t haul_fast_encode(struct workspace *work, const struct recipe *recipe, const struct box *box,
                         const struct box *ahead, uint8_t *payload);
 bool haul_fast_decode(struct workspace *work, const struct recipe *recipe, unsigned stages,

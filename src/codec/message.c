@@ -11,8 +11,6 @@ enum {
     MAX_FRAME_HEADER = 1 + MAX_VARINT_SIZE,
 };
 
-static const struct recipe exact = {.stages = FAST_STAGES};
-
 /* A message on its way in either direction. */
 struct passage {
     uint8_t *message;
@@ -60,7 +58,7 @@ static void encode_message(void *context, struct workspace *work)
         struct box box = tile_box(passage, tile);
         bool roomy = passage->capacity - passage->position >= tile_room(box_count(&box));
         uint8_t *payload = roomy ? passage->frame + passage->position : work->staging[0];
-        if (!append(passage, payload, haul_tile_encode(work, &exact, &box, NULL, payload)))
+        if (!append(passage, payload, haul_tile_encode(work, &fast_and_exact, &box, NULL, payload)))
             return;
     }
     size_t tail = passage->size % passage->value_size;
@@ -130,7 +128,7 @@ static void decode_message(void *context, struct workspace *work)
     struct passage *passage = context;
     for (size_t tile = 0; tile < tile_count(passage->size, passage->value_size); tile++) {
         struct box box = tile_box(passage, tile);
-        if (!haul_tile_decode(work, &exact, &passage->in, &box, false))
+        if (!haul_tile_decode(work, &fast_and_exact, &passage->in, &box, false))
             return;
     }
     size_t tail = passage->size % passage->value_size;

@@ -139,7 +139,7 @@ enum haul_status haul_records_encode(struct haul_codec *codec, const struct plan
     if (codec->accelerator && suits_device(plan))
         return codec->accelerator->encode(codec->accelerator, plan, portion, values, room, size,
                                           error);
-    HAUL_TRY(haul_codec_reserve(codec, needs_of(plan), error));
+    HAUL_TRY(haul_codec_reserve(codec, portion->tile_count, needs_of(plan), error));
     struct encoding job = {plan, portion, values, room.bytes, room.capacity, room.sizes, 0};
     haul_codec_run(codec, portion->tile_count, encode_tiles, &job);
     *size = 0;
@@ -213,7 +213,7 @@ enum haul_status haul_records_decode(struct haul_codec *codec, const struct plan
     if (codec->accelerator && suits_device(plan))
         return codec->accelerator->decode(codec->accelerator, plan, portion, records, values,
                                           error);
-    HAUL_TRY(haul_codec_reserve(codec, needs_of(plan), error));
+    HAUL_TRY(haul_codec_reserve(codec, portion->tile_count, needs_of(plan), error));
     struct decoding job = {plan, portion, records, values};
     size_t damaged = haul_codec_attempt(codec, portion->tile_count, decode_in_place, &job);
     if (damaged < portion->tile_count)

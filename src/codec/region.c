@@ -143,9 +143,9 @@ enum haul_status haul_decompress_region(struct haul_codec *codec, const void *st
     if (size == 0)
         return HAUL_OK;
     region.all = haul_tiling_portion(&region.plan.tiling, 0, SIZE_MAX);
-    HAUL_TRY(haul_codec_reserve(codec, needs_of(&region.plan), error));
     find_tiles(&region);
     size_t tiles = region.tiles[PLANES] * region.tiles[ROWS] * region.tiles[COLUMNS];
+    HAUL_TRY(haul_codec_reserve(codec, tiles, needs_of(&region.plan), error));
     size_t damaged = haul_codec_attempt(codec, tiles, decode_tile, &region), corner[AXES];
     return damaged == tiles
                ? HAUL_OK

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "codec/header.h"
+#include "codec/octaves.h"
 #include "codec/survey.h"
 #include "codec/trial.h"
 
@@ -35,14 +36,6 @@ struct search {
     struct plan plan;  /* of the last trial */
 };
 
-/* The base-2 logarithm at powers of two, and straight between them. */
-static double octaves_of(double value)
-{
-    int exponent;
-    double significand = frexp(fmin(fmax(value, DBL_MIN), DBL_MAX), &exponent);
-    return exponent + 2 * significand - 2;
-}
-
 static int rung_of(double bound)
 {
     return (int)fmin(floor(octaves_of(bound) * RUNGS_PER_OCTAVE), HIGHEST_RUNG);
@@ -50,25 +43,12 @@ static int rung_of(double bound)
 
 static double bound_of(int rung)
 {
-    double octaves = (double)rung / RUNGS_PER_OCTAVE, whole = floor(octaves);
-    return ldexp(1 + octaves - whole, (int)whole);
-}
-
-/* 10^(-decibels / 20), by a series, since C libraries differ in the last place of pow. */
-static double amplitude_of(double decibels)
-{
-    const double octaves_per_decibel = 0.16609640474436813;
-    double octaves = fmax(-decibels * octaves_per_decibel, 4 * DBL_MIN_EXP);
-    double whole = floor(octaves), sum = 1;
-    for (int term = 16; term > 0; term--)
-        sum = 1 + sum * (octaves - whole) * M_LN2 / term;
-    return ldexp(sum, (int)whole);
+    return value_of_octaves((double)rung / RUNGS_PER_OCTAVE);
 }
 
 struct verdict {
     int rung;
-    double
-        spare; /* octaves of error or size that are left over; negative if the target is missed */
+    double spare;            /* octaves of error or size left over; negative for a miss */
     double rungs_per_octave; /* of `spare`, as expected near here */
 };
 
@@ -123,8 +103,7 @@ struct bracket {
     int trials;
 };
 
-/* Interpolates, but keeps off the ends, so that the bracket shrinks even where nothing is smooth.
- */
+/* Interpolates, but keeps off the ends, so the bracket shrinks even where nothing is smooth. */
 static int rung_between(const struct bracket *bracket)
 {
     const struct verdict *met = &bracket->met, *missed = &bracket->missed;

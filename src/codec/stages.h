@@ -24,4 +24,6 @@ struct recipe {
     bool rewritable; /* values must come back as multiples of the step */
 };
 
+static const struct recipe fast_and_exact = {.stages = FAST_STAGES};
+
 #endif

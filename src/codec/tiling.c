@@ -10,6 +10,13 @@ enum {
     WANTED_PLANES = 8,
     WANTED_COLUMNS = 1024,
     WANTED_SMALL_LENGTH = 1 << 20,
+    /* A larger array is cut into this many slabs of its slowest axis and strips of columns, as far
+     * as they stay this thick. */
+    VAST_SIZE = 256 << 20,
+    VAST_SLABS = 96,
+    LEAST_SLAB = 16,
+    VAST_STRIPS = 8,
+    LEAST_STRIP = 512,
     MIN_MEAN_LENGTH = 1024, /* of the tiles that a caller asks for */
 };
 
@@ -66,7 +73,7 @@ static void limit_by_band(const struct tiling *tiling, size_t most[AXES])
 static bool is_vast(const struct tiling *tiling)
 {
     const size_t *extent = tiling->extent;
-    return extent[PLANES] * extent[ROWS] * extent[COLUMNS] * tiling->value_size > 256 << 20;
+    return extent[PLANES] * extent[ROWS] * extent[COLUMNS] * tiling->value_size > VAST_SIZE;
 }
 
 static void shape_fast_tiles(struct tiling *tiling)
@@ -92,8 +99,8 @@ static void shape_small_tiles(struct tiling *tiling)
     limit_by_band(tiling, most);
     if (is_vast(tiling)) {
         size_t slowest = extent[PLANES] > 1 ? PLANES : ROWS;
-        most[slowest] = smaller(most[slowest], larger(extent[slowest] / 96, 16));
-        most[COLUMNS] = larger(extent[COLUMNS] / 8, 512);
+        most[slowest] = smaller(most[slowest], larger(extent[slowest] / VAST_SLABS, LEAST_SLAB));
+        most[COLUMNS] = larger(extent[COLUMNS] / VAST_STRIPS, LEAST_STRIP);
     }
     for (size_t axis = 0; axis < AXES; axis++)
         tile[axis] = even_part(extent[axis], smaller(most[axis], WANTED_SMALL_LENGTH));
@@ -142,9 +149,11 @@ static enum haul_status take_wish(const struct haul_array *array,
         tile[axis] = smaller(larger(settings->tile_shape[axis], 1), tiling->extent[axis]);
     count_tiles(tiling);
     if (tile_length(tiling) > most)
-        return haul_fail(error, HAUL_BAD_ARGUMENT,
-                         "a tile of %zu x %zu x %zu is past this preset's limit of %zu values",
-                         tile[PLANES], tile[ROWS], tile[COLUMNS], most);
+        return haul_fail(
+            error, HAUL_BAD_ARGUMENT,
+            "a tile of %zu x %zu x %zu is past the limit of %zu values for the preset %s",
+            tile[PLANES], tile[ROWS], tile[COLUMNS], most,
+            settings->preset == HAUL_SMALL ? "small" : "fast");
     if (tiling->band_size > MAX_BAND_SIZE)
         return haul_fail(error, HAUL_BAD_ARGUMENT,
                          "a tile of %zu x %zu x %zu spans more than %d MiB of this array; give it "

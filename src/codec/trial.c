@@ -145,7 +145,7 @@ enum haul_status haul_trial_run(struct haul_codec *codec, const struct trial *tr
     size_t count = trial->sampled ? sample_tiles(plan) : plan->tiling.tile_count;
     struct workspace_needs needs = needs_of(plan);
     needs.carries |= trial->with_errors; /* which are measured in the same memory */
-    HAUL_TRY(haul_codec_reserve(codec, needs, error));
+    HAUL_TRY(haul_codec_reserve(codec, count, needs, error));
     struct job job = {trial, count, error_unit_of(plan), calloc(count + 1, sizeof *outcome)};
     if (!job.outcomes)
         return haul_fail(error, HAUL_NO_MEMORY, "out of memory for a search");

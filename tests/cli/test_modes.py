@@ -114,3 +114,24 @@ def test_info_says_whether_a_variable_is_rewritable(shorthaul, options, rewritab
     write_file(smooth())
     shorthaul(f"compress in.h5 -o small.h5 --abs 0.1 {options}")
     assert shorthaul.report("info small.h5")["variables"][0]["rewritable"] == rewritable
+
+
+def test_repacking_with_the_same_bound_adds_no_error(shorthaul):
+    write_file(rough((20, 30, 40)))
+    shorthaul("compress in.h5 -o fast.h5 --abs 0.1")
+    shorthaul("compress fast.h5 -o small.h5 --abs 0.1 --preset small")
+    assert shorthaul.report("compare fast.h5 small.h5")["variables"][0]["max_error"] == 0
+
+
+@pytest.mark.parametrize("first", ["--abs 0.2", "--abs 0.1 --preset small"])
+def test_errors_that_add_up_get_a_remark(shorthaul, first):
+    write_file(smooth())
+    shorthaul(f"compress in.h5 -o once.h5 {first}")
+    status, _, remarks = shorthaul.run("compress once.h5 -o twice.h5 --abs 0.1")
+    assert status == 0
+    assert "the new error adds to that" in remarks
+
+
+def test_a_region_of_a_whole_file_is_refused_by_name(shorthaul):
+    write_file(smooth())
+    assert "--region" in shorthaul.refuses("decompress in.h5 -o out.npy --region 1")

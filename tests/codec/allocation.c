@@ -156,7 +156,7 @@ static void a_codec_outlives_a_failure_to_grow(void **state)
     struct haul_codec *codec = make_codec(2);
     struct buffer stream = stream_of(codec, &specimen), values = values_of_stream(codec, stream, 0);
     struct buffer room = buffer_make(values.size, 0);
-    for (size_t turn = 0; turn < 2 * 2 * WORKSPACE_BUFFERS; turn++) {
+    for (size_t turn = 0; turn < 2 * WORKSPACE_BUFFERS; turn++) {
         haul_codec_destroy(codec);
         codec = make_codec(2);
         struct haul_error error = {0};

@@ -280,6 +280,43 @@ static void small_beats_fast_on_smooth_fields(void **state)
     }
 }
 
+/* A sample of such a field meets little but the ground. */
+static void a_lone_peak_costs_little(void **state)
+{
+    for (size_t turn = 0; turn < 4; turn++) {
+        const size_t side = 70 + turn;
+        struct haul_array array = ARRAY(type_of(turn), side, side, side);
+        struct specimen specimen = relief_specimen(array, hills, 0.01, turn);
+        for (size_t index = 0; index < specimen_count(&specimen); index++) {
+            size_t plane = index / side / side, row = index / side % side;
+            double distance =
+                hypot(hypot((double)plane - 30, (double)row - 40), (double)(index % side) - 35);
+            specimen_set(&specimen, index, exp(-distance * distance / 20));
+        }
+        expect_at_least(gain_over_fast(*state, specimen), 3, turn);
+    }
+}
+
+static void a_fill_inside_the_range_costs_little(void **state)
+{
+    for (size_t turn = 0; turn < 2; turn++) {
+        struct specimen specimen = relief_specimen(field_of(turn), hills, 0.001, turn);
+        double plain = ratio_of(*state, relief_specimen(field_of(turn), hills, 0.001, turn));
+        specimen.settings.fills[specimen.settings.fill_count++] = hills.level + 0.123;
+        expect_at_least(ratio_of(*state, specimen) / plain, 0.9, turn);
+    }
+}
+
+static void a_bound_finer_than_the_lattice_costs_no_more_than_none(void **state)
+{
+    const struct relief terraces = {.height = 4000, .step = 1};
+    for (size_t turn = 0; turn < 2; turn++) {
+        double exact = ratio_of(*state, relief_specimen(field_of(turn), terraces, 0, turn));
+        double bounded = ratio_of(*state, relief_specimen(field_of(turn), terraces, 0.01, turn));
+        expect_at_least(bounded / exact, 0.99, turn);
+    }
+}
+
 static void small_is_never_much_worse_than_fast(void **state)
 {
     const enum texture textures[] = {CONSTANT, NOISE, RUNS, REPEATS, INTERLEAVED, SITES, BITS};
@@ -304,6 +341,9 @@ int main(void)
         cmocka_unit_test(exact_streams_find_the_lattice),
         cmocka_unit_test(exact_streams_keep_the_sign_of_zero_cheaply),
         cmocka_unit_test(small_beats_fast_on_smooth_fields),
+        cmocka_unit_test(a_lone_peak_costs_little),
+        cmocka_unit_test(a_fill_inside_the_range_costs_little),
+        cmocka_unit_test(a_bound_finer_than_the_lattice_costs_no_more_than_none),
         cmocka_unit_test(small_is_never_much_worse_than_fast),
     };
     return run_with_codec(tests);

@@ -99,9 +99,9 @@ static void a_tile_shape_that_cannot_be_had_is_refused_with_the_reason(void **st
     const struct haul_array cube = ARRAY(HAUL_F32, 1024, 1024, 1024);
     const struct haul_array sheet = ARRAY(HAUL_F32, 1024, 1 << 20);
     expect_tile_refused(cube, asking(HAUL_FAST, 1, 33, 1024),
-                        "1 x 33 x 1024 is past this preset's limit of 32768 values");
+                        "1 x 33 x 1024 is past the limit of 32768 values for the preset fast");
     expect_tile_refused(cube, asking(HAUL_SMALL, 3, 1024, UINT64_MAX),
-                        "3 x 1024 x 1024 is past this preset's limit of 2097152 values");
+                        "3 x 1024 x 1024 is past the limit of 2097152 values for the preset small");
     expect_tile_refused(cube, asking(HAUL_SMALL, 9, 64, 64),
                         "more than 32 MiB of this array; give it fewer planes");
     expect_tile_refused(sheet, asking(HAUL_SMALL, 1, 9, 1024),

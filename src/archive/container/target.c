@@ -1,14 +1,14 @@
 #include "archive/container/target.h"
 
 #include "archive/container/packer.h"
+#include "codec/octaves.h"
 #include "terms/names.h"
 
 #include <stdlib.h>
 
 #define SAMPLE_SIZE ((size_t)256 << 20)
 #define MOST_REHEARSALS 12
-#define DECIBELS_PER_OCTAVE 6.0206 /* of the bound, and so of the error */
-#define LEAST_OCTAVES 0.01         /* by which the bound moves: about one step of its grid */
+#define LEAST_OCTAVES 0.01 /* by which the bound moves: about one step of its grid */
 
 /* All the work of writing a variable, but for the writing. */
 struct rehearsal {
@@ -36,6 +36,14 @@ static enum haul_status rehearse_slab(void *context, const struct slab *slab, vo
     return HAUL_OK;
 }
 
+/* In octaves, over what a PSNR allows. */
+static double excess_error(const struct haul_difference *difference, double decibels)
+{
+    double error = haul_difference_rms(difference);
+    double allowed = haul_difference_range(difference) * amplitude_of(decibels);
+    return error > 0 ? octaves_of(error / allowed) : 0;
+}
+
 /* By how many octaves of the bound the chunks miss the target: 0 or less if they meet it. Doubling
  * the bound saves a bit a value at most, so the figure for a ratio is on the low side. */
 static enum haul_status rehearse(struct haul_codec *codec, struct container *container,
@@ -54,9 +62,8 @@ static enum haul_status rehearse(struct haul_codec *codec, struct container *con
     haul_packer_stop(&rehearsal.packer);
     double stored = (double)rehearsal.stored_size, allowed = (double)variable->size / target->bound;
     double extra_bits = 8 * (stored - allowed) / (double)variable_length(variable);
-    *shortfall = rehearsal.decodes ? (target->bound - haul_difference_psnr(&rehearsal.difference)) /
-                                         DECIBELS_PER_OCTAVE
-                                   : fmax(extra_bits, log2(stored / allowed));
+    *shortfall = rehearsal.decodes ? excess_error(&rehearsal.difference, target->bound)
+                                   : fmax(extra_bits, octaves_of(stored / allowed));
     return status;
 }
 
@@ -73,7 +80,8 @@ static enum haul_status correct(struct haul_codec *codec, struct container *cont
         if (!(shortfall > 0))
             return HAUL_OK;
         double octaves = (1 + round) * shortfall + ldexp(LEAST_OCTAVES, round);
-        *bound = fmin(*bound * exp2(target->mode == HAUL_PSNR ? -octaves : octaves), DBL_MAX);
+        double factor = value_of_octaves(octaves);
+        *bound = fmin(target->mode == HAUL_PSNR ? *bound / factor : *bound * factor, DBL_MAX);
     }
     if (*bound > 0 && target->mode == HAUL_RATIO)
         return haul_fail(error, HAUL_BAD_INPUT, "no bound gives its chunks a ratio of %g",

@@ -154,6 +154,26 @@ static void keep_exactly(struct treatment *treatment)
     settings->has_valid_range = false;
 }
 
+/* Values that an earlier compression put on the same grid stay there, and so gain no error. */
+static void heed_earlier_loss(const struct planner *planner, struct treatment *treatment)
+{
+    const struct variable *variable = treatment->variable;
+    const struct haul_settings *earlier = &variable->settings;
+    struct haul_settings *settings = &treatment->settings;
+    if (!variable->is_filtered || earlier->bound == 0 || settings->bound == 0)
+        return;
+    if (is_rewritable(earlier) && earlier->mode == settings->mode &&
+        earlier->bound == settings->bound) {
+        settings->rewritable = true;
+        return;
+    }
+    char text[128];
+    snprintf(text, sizeof text,
+             "it was compressed before, with a bound of %g; the new error adds to that",
+             earlier->bound);
+    remark(planner, variable, text);
+}
+
 static enum haul_status settle_bound(const struct planner *planner, struct treatment *treatment,
                                      struct haul_error *error)
 {
@@ -174,6 +194,7 @@ static enum haul_status settle_bound(const struct planner *planner, struct treat
     bool fits = settings->bound == 0 || haul_conventions_declare(variable, settings);
     if (settings->bound > 0)
         HAUL_TRY(make_absolute(planner, treatment, &fits, error));
+    heed_earlier_loss(planner, treatment);
     if (settings->bound > 0 && fits && (!planner->in_chunks || write_parameters(treatment)))
         return HAUL_OK;
     if (settings->bound > 0)
@@ -239,8 +260,8 @@ enum haul_status haul_treat_for_compression(struct haul_codec *codec, struct con
 {
     const struct planner planner = {codec, container, request, in_chunks};
     struct haul_settings general = request->settings;
-    memset(general.tile_shape, 0,
-           sizeof general.tile_shape); /* a chunk may be larger than a tile */
+    /* A chunk may be larger than a tile. */
+    memset(general.tile_shape, 0, sizeof general.tile_shape);
     HAUL_TRY(haul_settings_check(&general, HAUL_F64, error));
     for (size_t index = 0; index < container->variable_count; index++) {
         treatments[index] = keep(&container->variables[index]);

@@ -39,8 +39,7 @@ static void carry_reals(struct carriage *carriage, const struct haul_settings *s
     carriage->exact = carriage->grid.step == 0;
 }
 
-/* An integer is never midway between the multiples of an odd step, so 2 k + 1 keeps a bound of k.
- */
+/* An integer is never midway between the multiples of an odd step, so 2 k + 1 keeps within k. */
 static void carry_integers(struct carriage *carriage, bool may_leave_grid, double bound)
 {
     struct carrier *carrier = carriage->carrier;

@@ -1,7 +1,7 @@
 #include "codec/small/census.h"
 
 #include "base/bytes.h"
-#include "codec/small/scatter.h"
+#include "codec/small/sampling.h"
 
 #include <float.h>
 #include <math.h>
@@ -84,7 +84,7 @@ void haul_census_take(const struct box *box, const struct grid *grid, struct cen
     census->window = (struct window){-largest, largest, grid->validity, false};
     for (size_t number = 0; number < smaller(box_count(box) / 1024 + 32, MAX_CENSUS); number++) {
         size_t place[AXES];
-        scatter(number, lengths, place);
+        sample_place(number, lengths, place);
         double value = value_at(box, place);
         if (fabs(value) <= largest && is_valid(&grid->validity, value))
             insert(census, value);

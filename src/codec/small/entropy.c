@@ -1,6 +1,6 @@
 #include "codec/small/entropy.h"
 
-#include "codec/small/scatter.h"
+#include "codec/small/sampling.h"
 
 #include <math.h>
 
@@ -60,7 +60,7 @@ static void count_symbols(const struct kernels *kernels, const uint32_t *entries
     uint32_t tallies[TALLIES][SYMBOLS] = {{0}}, first_unmet[CONTEXTS];
     uint32_t stride = (uint32_t)smaller(groups / SAMPLED_GROUPS + 1, MAX_STRIDE);
     for (size_t number = 0; number < groups / stride; number++) {
-        size_t group = number * stride + scatter_along(number, 0, stride);
+        size_t group = number * stride + sample_along(number, 0, stride);
 #pragma GCC unroll 16
         for (size_t lane = 0; lane < GROUP; lane++)
             tallies[lane % TALLIES][entries[group * GROUP + lane] >> SYMBOL_SHIFT] += stride;

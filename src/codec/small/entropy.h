@@ -1,5 +1,4 @@
-/* Entries to bytes, with frequencies that are counted for them; and back to a coder that is ready.
- */
+/* Entries to bytes, with frequencies that are counted for them; and back to a coder. */
 #ifndef HAUL_CODEC_SMALL_ENTROPY_H
 #define HAUL_CODEC_SMALL_ENTROPY_H
 

@@ -9,7 +9,14 @@ struct lattice {
     double step, offset;
 };
 
+/* As the decoder computes it. */
+static inline double point_of(struct lattice lattice, double code, size_t value_size)
+{
+    return to_type(to_type(code * lattice.step, value_size) + lattice.offset, value_size);
+}
+
 /* The census's window has been shrunk to the tile's values. */
-bool haul_lattice_find(const struct census *census, size_t value_size, struct lattice *lattice);
+bool haul_lattice_find(const struct census *census, size_t value_size, double least_step,
+                       struct lattice *lattice);
 
 #endif

@@ -57,13 +57,17 @@ static void use_lattice(const struct choice *choice, struct lattice lattice, dou
                                        mapping->tail_bits);
 }
 
-static bool has_fill_within(const struct window *window)
+/* Whether a fill in the window might be a point of the lattice that starts at its low end. */
+static bool may_meet_fill(const struct window *window, double step, size_t size)
 {
-    bool found = false;
-    for (unsigned index = 0; index < window->validity.fill_count; index++)
-        found |= window->validity.fills[index] >= window->lowest &&
-                 window->validity.fills[index] <= window->highest;
-    return found;
+    for (unsigned index = 0; index < window->validity.fill_count; index++) {
+        double fill = window->validity.fills[index], below = floor((fill - window->lowest) / step);
+        if (fill >= window->lowest && fill <= window->highest &&
+            !(point_of((struct lattice){step, window->lowest}, below, size) < fill &&
+              point_of((struct lattice){step, window->lowest}, below + 1, size) > fill))
+            return true;
+    }
+    return false;
 }
 
 /* Puts values on a lattice far finer than the bound, and spends the rest of the bound on rounding
@@ -71,21 +75,21 @@ static bool has_fill_within(const struct window *window)
  *
  * With e the type's unit roundoff, a head is within half a step and 3 e range of its value, coding
  * moves it by half a quantum, and rebuilding adds e (range + magnitude). Decoded values stay within
- * the window, so none leaves the valid range. False if all that would take too much of the bound.
- */
+ * the window, so none leaves the valid range. False if all that takes too much of the bound. */
 static bool use_fine_lattice(const struct choice *choice, double bound)
 {
     struct window *window = &choice->mapping->window;
     size_t size = choice->value_size;
-    double roundoff = size == sizeof(float) ? FLT_EPSILON / 2 : DBL_EPSILON / 2;
+    double roundoff = epsilon_of_size(size) / 2;
     double range = window->highest - window->lowest;
     double magnitude = fmax(-window->lowest, window->highest);
     double spare = bound * (1 - 0x1p-20) - roundoff * (5 * range + magnitude);
-    if (spare < 0.9 * bound || has_fill_within(window))
+    if (spare < 0.9 * bound)
         return false;
     for (unsigned bits = MAX_QUANTUM_BITS; bits >= MIN_QUANTUM_BITS; bits--) {
         double step = down_to_type(spare / (ldexp(0.5, (int)bits) + 0.5), size);
-        if (!haul_grid_step_is_valid(step, size) || range / step > MAX_HEAD - 4)
+        if (!haul_grid_step_is_valid(step, size) || range / step > MAX_HEAD - 4 ||
+            may_meet_fill(window, step, size))
             continue;
         use_lattice(choice, (struct lattice){step, window->lowest}, INFINITY);
         struct scale *scale = choice->scale;
@@ -132,6 +136,42 @@ static void confine_to_grid(struct window *window, const struct grid *grid, size
     window->highest = fmin(window->highest, reach);
 }
 
+/* False if the bound is too tight to be of use. Values that lie on a coarse lattice are cheaper to
+ * keep than to round. */
+static bool use_bound(const struct choice *choice, const struct census *census,
+                      const struct recipe *recipe)
+{
+    const struct grid *grid = &recipe->grid;
+    struct lattice lattice;
+    if (!recipe->rewritable &&
+        haul_lattice_find(census, choice->value_size, 1.5 * grid->bound, &lattice)) {
+        use_lattice(choice, lattice, 0);
+        return true;
+    }
+    if (!recipe->rewritable && use_fine_lattice(choice, grid->bound))
+        return true;
+    struct window on_grid = census->window;
+    confine_to_grid(&on_grid, grid, choice->value_size);
+    if (on_grid.lowest != census->window.lowest || on_grid.highest != census->window.highest)
+        return false;
+    use_lattice(choice, (struct lattice){grid->step, 0}, grid->bound);
+    return true;
+}
+
+/* `bits` is as for use_floating. */
+static void use_exact(const struct choice *choice, struct census *census, uint32_t bits)
+{
+    struct lattice lattice = {1, census->window.lowest};
+    if (census->window.lowest == census->window.highest ||
+        haul_lattice_find(census, choice->value_size, 0, &lattice)) {
+        use_lattice(choice, lattice, 0);
+        return;
+    }
+    haul_census_except_commonest(census);
+    choice->mapping->window = census->window;
+    use_floating(choice, bits);
+}
+
 bool haul_mapping_choose(const struct workspace *work, const struct recipe *recipe,
                          const struct box *box, struct mapping *mapping, struct scale *scale)
 {
@@ -151,20 +191,8 @@ bool haul_mapping_choose(const struct workspace *work, const struct recipe *reci
                             mapping, scale};
     *mapping = (struct mapping){.window = *window};
     *scale = (struct scale){0};
-    if (bounded && !recipe->rewritable && use_fine_lattice(&choice, grid->bound))
-        return true;
-    struct window on_grid = *window;
-    confine_to_grid(&on_grid, grid, box->value_size);
-    struct lattice lattice;
-    if (bounded && on_grid.lowest == window->lowest && on_grid.highest == window->highest) {
-        use_lattice(&choice, (struct lattice){grid->step, 0}, grid->bound);
-    } else if (haul_lattice_find(&census, box->value_size, &lattice)) {
-        use_lattice(&choice, lattice, 0);
-    } else {
-        haul_census_except_commonest(&census);
-        mapping->window = census.window;
-        use_floating(&choice, bits);
-    }
+    if (!bounded || !use_bound(&choice, &census, recipe))
+        use_exact(&choice, &census, bits);
     return true;
 }
 

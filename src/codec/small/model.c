@@ -1,12 +1,17 @@
 #include "codec/small/model.h"
 
-#include "codec/small/scatter.h"
+#include "codec/small/sampling.h"
 
 #include <float.h>
 #include <math.h>
 
 enum {
     MIN_FITTED = 2048, /* values of a pass */
+    /* Groups that the terms are fitted to. The clues need half as many. */
+    GROUPS_PER_SAMPLE = 8,
+    MIN_SAMPLES = 32,
+    MAX_SAMPLES = 256,
+    FLAT_PLACES = 7, /* one in this many is sampled */
     ALL_FEATURES = (1 << FEATURES) - 1,
     /* A clue's weight is a float with 3 bits of fraction, in a byte that starts at 2^-14. */
     CLUE_SHIFT = 20,
@@ -16,13 +21,16 @@ enum {
 /* A term's weight is a signed byte times this. */
 static const float term_units[FEATURES] = {0x1p-7F, 0x1p-8F, 0x1p-10F, 0x1p-8F, 0x1p-7F};
 
+static const float standard_terms[FEATURES] = {0};
 static const float standard_clues[FEATURES] = {0x1p-5F, 0x1p-6F, 0x1p-7F, 0x1p-3F, 0x1p-3F};
 
 /* How weights of one kind are stored and fitted. */
 struct notation {
     uint8_t (*code_of)(size_t feature, double weight);
     float (*weight_of)(size_t feature, uint8_t code);
-    double ridge; /* draws the weight of a feature that is seldom seen towards zero */
+    /* The weight of a feature that is seldom seen is drawn to its standard one, this strongly. */
+    const float *standard;
+    double ridges[FEATURES];
 };
 
 static uint8_t code_of_term(size_t term, double weight)
@@ -53,8 +61,10 @@ static float weight_of_clue(size_t clue, uint8_t code)
     return weight;
 }
 
-static const struct notation for_terms = {code_of_term, weight_of_term, 64};
-static const struct notation for_clues = {code_of_clue, weight_of_clue, 8};
+static const struct notation for_terms = {
+    code_of_term, weight_of_term, standard_terms, {64, 64, 64, 64, 64}};
+static const struct notation for_clues = {
+    code_of_clue, weight_of_clue, standard_clues, {FLT_MIN, 8, 8, 8, 8}};
 
 /* Least squares on the `active` features, by elimination. Each weight is rounded as soon as it is
  * known, so the later ones make up for that. Returns the features whose weights are not zero. */
@@ -67,8 +77,10 @@ static unsigned solve(double products[FEATURES][FEATURES + 1], unsigned active,
             bool counts = active >> row & 1 && (column == FEATURES || active >> column & 1);
             rows[row][column] = counts ? products[smaller(row, column)][larger(row, column)] : 0;
         }
-        /* The first feature has any scale. The factor parts features that are nearly alike. */
-        rows[row][row] = rows[row][row] * 1.01 + (row > 0 ? notation->ridge : FLT_MIN);
+        /* The factor parts features that are nearly alike. */
+        rows[row][row] = rows[row][row] * 1.01 + notation->ridges[row];
+        rows[row][FEATURES] +=
+            active >> row & 1 ? notation->ridges[row] * notation->standard[row] : 0;
     }
     for (size_t pivot = FEATURES - 1; pivot > 0; pivot--) {
         for (size_t row = 0; row < pivot; row++) {
@@ -94,6 +106,16 @@ static size_t count_of(const struct pass *pass)
     return pass->shape[PLANES] * pass->shape[ROWS] * pass->shape[COLUMNS];
 }
 
+/* Whether the known heads change by less than a step across a probe. */
+static bool is_flat(const struct pass *pass, const struct probe *probe)
+{
+    const size_t *first = probe->first;
+    size_t last = smaller(first[COLUMNS] + GROUP, pass->shape[COLUMNS]) - 1;
+    return fabsf(row_of(&pass->known, first[PLANES], first[ROWS])[first[COLUMNS]] -
+                 row_of(&pass->known, first[PLANES], first[ROWS] + probe->rows - 1)[last]) < 1;
+}
+
+/* Most flat places are passed over, since a small feature on a flat ground takes all the bits. */
 static void sample_products(const struct workspace *work, const struct pass *pass, bool of_clues,
                             double products[FEATURES][FEATURES + 1])
 {
@@ -103,12 +125,14 @@ static void sample_products(const struct workspace *work, const struct pass *pas
                           .for_clues = of_clues};
     size_t places[AXES] = {shape[PLANES] - probe.planes + 1, shape[ROWS] - probe.rows + 1,
                            divide_up(shape[COLUMNS], GROUP)};
-    size_t wanted = smaller(larger(count_of(pass) / GROUP / 8, 32), 256) >> of_clues;
+    size_t share = count_of(pass) / GROUP / GROUPS_PER_SAMPLE;
+    size_t wanted = smaller(larger(share, MIN_SAMPLES), MAX_SAMPLES) / (of_clues ? 2 : 1);
     struct observations *first = work->small.observations, *end = first;
     for (size_t number = 0; end < first + wanted; number++) {
-        scatter(number, places, probe.first);
+        sample_place(number, places, probe.first);
         probe.first[COLUMNS] *= GROUP;
-        end = work->kernels->small.probe(pass, &probe, end);
+        if (number % FLAT_PLACES == 0 || !is_flat(pass, &probe))
+            end = work->kernels->small.probe(pass, &probe, end);
     }
     work->kernels->small.correlate(first, (size_t)(end - first), products);
 }
@@ -122,7 +146,7 @@ static void set_weights(const struct notation *notation, const uint8_t codes[FEA
 
 static void use_standard_weights(struct pass *pass)
 {
-    memset(pass->terms, 0, sizeof pass->terms);
+    memcpy(pass->terms, standard_terms, sizeof pass->terms);
     memcpy(pass->clues, standard_clues, sizeof pass->clues);
 }
 

@@ -1,7 +1,7 @@
 #include "codec/small/order.h"
 
 #include "base/bytes.h"
-#include "codec/small/scatter.h"
+#include "codec/small/sampling.h"
 
 #include <math.h>
 
@@ -48,16 +48,19 @@ static void add_costs(const struct view *heads, const size_t place[AXES], uint64
         costs[axis] += cost_of(residuals[axis]);
 }
 
-unsigned haul_smoothest_axis(const struct view *heads)
+unsigned haul_smoothest_axis(const struct view *heads, const unsigned halvings[AXES])
 {
     const size_t *length = heads->length;
     size_t count = length[PLANES] * length[ROWS] * length[COLUMNS];
     bool has_choice = count > larger(length[PLANES], larger(length[ROWS], length[COLUMNS]));
     size_t samples = has_choice ? smaller(count / 64 + RUN, MAX_SAMPLES) : 0;
-    uint64_t costs[AXES] = {0};
+    /* Where the sample meets nothing but a flat background, the axes take turns. */
+    uint64_t costs[AXES];
+    for (size_t axis = 0; axis < AXES; axis++)
+        costs[axis] = (uint64_t)halvings[axis] * OCTAVE;
     for (size_t number = 0; number < samples / RUN; number++) {
         size_t place[AXES];
-        scatter(number, length, place);
+        sample_place(number, length, place);
         for (size_t step = 0; step < RUN; step++) {
             add_costs(heads, place, costs);
             place[COLUMNS] = place[COLUMNS] + 1 < length[COLUMNS] ? place[COLUMNS] + 1 : 0;

@@ -5,7 +5,7 @@
 #include "codec/small/pass.h"
 
 /* Of the axes longer than 1, that along which a sample of the heads interpolates best. Half of all
- * the heads are then predicted along it. */
-unsigned haul_smoothest_axis(const struct view *heads);
+ * the heads are then predicted along it. `halvings` counts those so far. */
+unsigned haul_smoothest_axis(const struct view *heads, const unsigned halvings[AXES]);
 
 #endif

@@ -14,8 +14,6 @@ enum {
     MIN_PLANE_LENGTH = 4096,
 };
 
-static const struct recipe exact = {.stages = FAST_STAGES};
-
 static bool suits(const struct box *box)
 {
     return larger(box->columns, larger(box->planes, box->rows)) >= GROUP;
@@ -80,7 +78,7 @@ static uint8_t *encode_exceptions(struct workspace *work, const struct recipe *r
     if (recipe->stages & STAGE_QUANTIZE)
         haul_quantize_snap(work, &recipe->grid, exceptions);
     out = haul_mask_encode(work, values, out);
-    return out + haul_tile_encode(work, &exact, &list, NULL, out);
+    return out + haul_tile_encode(work, &fast_and_exact, &list, NULL, out);
 }
 
 uint8_t *haul_small_encode(struct workspace *work, const struct recipe *recipe,
@@ -105,7 +103,7 @@ uint8_t *haul_small_encode(struct workspace *work, const struct recipe *recipe,
         out = encode_exceptions(work, recipe, &values, exceptions, out);
     struct box low_words = box_of_low_words(&parts, &values);
     if (has_low_words(&mapping, &values))
-        out += haul_tile_encode(work, &exact, &low_words, NULL, out);
+        out += haul_tile_encode(work, &fast_and_exact, &low_words, NULL, out);
     if (has_tails(&mapping))
         out = haul_bits_put(&parts.tails, out);
     return haul_pyramid_encode(work, &parts, out);
@@ -117,7 +115,7 @@ static bool decode_exceptions(struct workspace *work, struct reader *in, const s
     if (!haul_mask_decode(work, in, values, &count) || count == 0)
         return false;
     struct box list = dense_box(work->small.exceptions, values->value_size, 1, 1, count);
-    return haul_tile_decode(work, &exact, in, &list, false);
+    return haul_tile_decode(work, &fast_and_exact, in, &list, false);
 }
 
 bool haul_small_decode(struct workspace *work, const struct recipe *recipe, struct reader *in,
@@ -133,7 +131,7 @@ bool haul_small_decode(struct workspace *work, const struct recipe *recipe, stru
     if (!haul_mapping_take(in, box->value_size, &mapping, &parts.scale) ||
         (parts.scale.has_exceptions && !decode_exceptions(work, in, &values)) ||
         (has_low_words(&mapping, &values) &&
-         !haul_tile_decode(work, &exact, in, &low_words, false)) ||
+         !haul_tile_decode(work, &fast_and_exact, in, &low_words, false)) ||
         (has_tails(&mapping) && !haul_bits_open(in, &parts.tails)))
         return false;
     /* Fuzzers cannot forge the coder's last states, so their builds go on with damaged heads. */

@@ -86,8 +86,9 @@ uint8_t *haul_pyramid_encode(const struct workspace *work, const struct parts *p
 {
     struct pyramid pyramid;
     start(&pyramid, work, parts);
-    while (!is_complete(&pyramid)) {
-        unsigned axis = haul_smoothest_axis(&pyramid.top);
+    for (unsigned halvings[AXES] = {0}; !is_complete(&pyramid);) {
+        unsigned axis = haul_smoothest_axis(&pyramid.top, halvings);
+        halvings[axis]++;
         halve(&pyramid, axis, true);
         out = put_integer(out, axis, 1);
     }

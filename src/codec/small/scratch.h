@@ -1,5 +1,4 @@
-/* One thread's working memory for a tile of the preset `small`. The fast stages touch none of it.
- */
+/* One thread's working memory for the preset `small`. The fast stages touch none of it. */
 #ifndef HAUL_CODEC_SMALL_SCRATCH_H
 #define HAUL_CODEC_SMALL_SCRATCH_H
 

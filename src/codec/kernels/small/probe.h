@@ -19,6 +19,9 @@ INLINE void observe(const struct sweep *sweep, size_t at, bool for_clues, struct
         values[FEATURES] /= SPREAD_UNIT;
     } else {
         list_terms(&around, sweep->centre, values);
+        /* A flat background is off its centre only by rounding, which says nothing of the rest. */
+        lane_set clear = lanes_below((words)splat_float(2), (words)absolute(values[TERM_LEVEL]));
+        values[TERM_LEVEL] = keep_floats(clear, values[TERM_LEVEL]);
         values[FEATURES] =
             load_target(sweep->target, at, sweep->along_row) - cubic_interpolation(&around);
         likely_error += absolute(values[FEATURES]) / 8 + 0.5F;

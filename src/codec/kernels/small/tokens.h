@@ -5,8 +5,7 @@
 #include "codec/kernels/small/bits.h"
 
 /* Context 0 has only the token 0, so a lane that has no residual takes it and costs nothing.
- * Large residuals share the last two contexts, with their low `shift` bits left out of the token.
- */
+ * Large residuals share the last two contexts, and their tokens omit the low `shift` bits. */
 struct context {
     words number; /* modulo CONTEXTS, and 0 only for context 0 */
     words shift;
