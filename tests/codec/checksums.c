@@ -4,8 +4,8 @@
  * chooses differently, a failure prints the edits that store the new values:
  *
  *     build/tests/codec-checksums 2>&1 | grep ^s/ | sed -i -f - \
- *         tests/codec/checksums.c tests/codec/support/examples.h
- * tests/codec/support/small_examples.c */
+ *         tests/codec/checksums.c tests/codec/support/{examples.h,small_examples.c}
+ */
 #include "support/checks.h"
 #include "support/examples.h"
 #include "support/small_examples.h"

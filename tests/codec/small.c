@@ -299,10 +299,11 @@ static void a_lone_peak_costs_little(void **state)
 
 static void a_fill_inside_the_range_costs_little(void **state)
 {
+    const struct relief sea = {.height = 20};
     for (size_t turn = 0; turn < 2; turn++) {
-        struct specimen specimen = relief_specimen(field_of(turn), hills, 0.001, turn);
-        double plain = ratio_of(*state, relief_specimen(field_of(turn), hills, 0.001, turn));
-        specimen.settings.fills[specimen.settings.fill_count++] = hills.level + 0.123;
+        struct specimen specimen = relief_specimen(field_of(turn), sea, 0.01, turn);
+        double plain = ratio_of(*state, relief_specimen(field_of(turn), sea, 0.01, turn));
+        specimen.settings.fills[specimen.settings.fill_count++] = 0.123;
         expect_at_least(ratio_of(*state, specimen) / plain, 0.9, turn);
     }
 }
