@@ -18,8 +18,8 @@ static enum haul_status check_numbers(const struct haul_settings *settings, enum
                          settings->bound);
     if (!isfinite(settings->bound) || settings->bound < 0)
         return haul_fail(error, HAUL_BAD_ARGUMENT,
-                         "the bound is %g; it must be a finite number, zero or more",
-                         settings->bound);
+                         "the %s is %g; it must be a finite number, zero or more",
+                         is_target(settings->mode) ? "target" : "bound", settings->bound);
     if (settings->has_valid_range && !(settings->valid_min <= settings->valid_max))
         return haul_fail(error, HAUL_BAD_ARGUMENT, "the valid range, from %g to %g, is empty",
                          settings->valid_min, settings->valid_max);
