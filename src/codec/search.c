@@ -18,12 +18,24 @@ enum {
     LOWEST_RUNG = (DBL_MIN_EXP - 4) * RUNGS_PER_OCTAVE,
     HIGHEST_RUNG = (DBL_MAX_EXP - 1) * RUNGS_PER_OCTAVE,
     NO_RUNG = INT32_MIN,
+    MAX_REMEMBERED = 16,
 };
 
 /* A search ends once the RMS error or the size is within this many octaves of what is allowed. */
 #define TOLERANCE 0.025
 /* More than the rounding of the sums of errors can hide. */
 #define ERROR_MARGIN (1 - 0x1p-10)
+
+/* What a bound changes in a plan. For integers and 16-bit floats, many rungs have the same. */
+struct effect {
+    double step, bound, reach, spacing;
+};
+
+struct remembered {
+    struct effect effect;
+    bool sampled;
+    struct trial_outcome outcome;
+};
 
 struct search {
     const struct haul_survey *survey;
@@ -34,6 +46,8 @@ struct search {
     int highest;       /* a looser bound changes nothing */
     double best_ratio; /* of the whole array, so far */
     struct plan plan;  /* of the last trial */
+    struct remembered trials[MAX_REMEMBERED];
+    size_t trial_count;
 };
 
 static int rung_of(double bound)
@@ -85,13 +99,37 @@ static struct verdict judge_error(const struct search *search, int rung,
     return (struct verdict){rung, spare, RUNGS_PER_OCTAVE};
 }
 
+static bool same_effect(struct effect a, struct effect b)
+{
+    return a.step == b.step && a.bound == b.bound && a.reach == b.reach && a.spacing == b.spacing;
+}
+
+/* Tries the search's plan, unless one with the same effect has been tried. */
+static enum haul_status try_plan(struct search *search, bool sampled, struct trial_outcome *outcome,
+                                 struct haul_error *error)
+{
+    const struct plan *plan = &search->plan;
+    struct effect effect = {plan->recipe.grid.step, plan->recipe.grid.bound, plan->carrier.reach,
+                            plan->carrier.format.spacing};
+    for (size_t index = 0; index < smaller(search->trial_count, MAX_REMEMBERED); index++) {
+        const struct remembered *earlier = &search->trials[index];
+        *outcome = earlier->outcome;
+        if (earlier->sampled == sampled && same_effect(earlier->effect, effect))
+            return HAUL_OK;
+    }
+    struct trial trial = {plan, search->values, sampled, !search->for_ratio};
+    HAUL_TRY(haul_trial_run(search->survey->codec, &trial, outcome, error));
+    search->trials[search->trial_count++ % MAX_REMEMBERED] =
+        (struct remembered){effect, sampled, *outcome};
+    return HAUL_OK;
+}
+
 static enum haul_status try_rung(struct search *search, int rung, bool sampled,
                                  struct verdict *verdict, struct haul_error *error)
 {
-    struct trial trial = {&search->plan, search->values, sampled, !search->for_ratio};
     struct trial_outcome outcome;
     HAUL_TRY(plan_rung(search, rung, error));
-    HAUL_TRY(haul_trial_run(search->survey->codec, &trial, &outcome, error));
+    HAUL_TRY(try_plan(search, sampled, &outcome, error));
     *verdict = search->for_ratio ? judge_size(search, rung, outcome, sampled)
                                  : judge_error(search, rung, outcome);
     return HAUL_OK;
