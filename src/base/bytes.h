@@ -47,6 +47,14 @@ static inline uint64_t load_integer(const void *bytes, size_t size)
     return value;
 }
 
+/* From the low 32 bits. */
+static inline float float_of_bits(uint64_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* Reading past the end gives zeros and sets `overrun`, so a parser can check once. */
 struct reader {
     const uint8_t *at;

@@ -20,13 +20,6 @@ INLINE uint64_t load_bits(const void *bytes, size_t size, bool big_endian)
     return big_endian ? __builtin_bswap64(bits) >> (64 - 8 * size) : bits;
 }
 
-INLINE float float_of_bits(uint64_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 INLINE double double_of_bits(uint64_t bits)
 {
     double value;

@@ -12,13 +12,6 @@ enum {
 };
 #define F16_RESCALE 0x1p112F /* between the two biases */
 
-INLINE float float_of_bits(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 INLINE uint32_t bits_of_float(float value)
 {
     uint32_t bits;

@@ -55,10 +55,7 @@ static uint8_t code_of_clue(size_t clue, double weight)
 static float weight_of_clue(size_t clue, uint8_t code)
 {
     (void)clue;
-    uint32_t bits = code ? (uint32_t)(code + CLUE_BIAS) << CLUE_SHIFT : 0;
-    float weight;
-    memcpy(&weight, &bits, sizeof weight);
-    return weight;
+    return code ? float_of_bits((uint32_t)(code + CLUE_BIAS) << CLUE_SHIFT) : 0;
 }
 
 static const struct notation for_terms = {
