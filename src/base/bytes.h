@@ -47,8 +47,7 @@ static inline uint64_t load_integer(const void *bytes, size_t size)
     return value;
 }
 
-/* From the low 32 bits. */
-static inline float float_of_bits(uint64_t bits)
+static inline float float_of_bits(uint32_t bits)
 {
     float value;
     memcpy(&value, &bits, sizeof value);
